@@ -1,0 +1,1 @@
+"""Lenga magic in the Action! System."""

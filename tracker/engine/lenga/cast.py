@@ -1,0 +1,154 @@
+"""Casting a spell on the 3x3 grid or with 3d6."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tracker.engine import dice
+from tracker.engine.house import HouseRules
+from tracker.engine.lenga.spell import Spell
+from tracker.engine.reason import Reason
+from tracker.errors import InputError
+from tracker.names import counted
+
+CELLS = {
+    "power": ("123", "456", "789", "147", "258", "369", "159", "357"),
+    "control": ("412", "236", "698", "874", "426", "842", "684", "268"),
+    "defense": ("123456789",),
+}
+"""The cells of each total, numbered 1 2 3 / 4 5 6 / 7 8 9."""
+SHAPES = {"power": "line", "control": "corner"}
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """All that decides a cast's successes. Casts with equal stakes have equal odds."""
+
+    attribute: str
+    need: int
+    rules: HouseRules
+
+
+@dataclass(frozen=True)
+class Working:
+    """How the need comes from the caster's sheet."""
+
+    spell: Spell
+    level: int
+    modifier: int
+    cost: int
+    """The mana paid: none for a caster who does not track it."""
+
+    @property
+    def need(self) -> int:
+        return self.spell.tn - self.level - self.spell.skill - self.modifier
+
+
+@dataclass(frozen=True)
+class CastPlan:
+    name: str
+    attribute: str
+    rules: HouseRules
+    """The house rules in force, with `cast` set to this cast's method."""
+    working: Working | None
+    """None only where it is withheld from the players."""
+    reasons: tuple[Reason, ...]
+
+    @property
+    def stakes(self) -> Stakes | None:
+        return self.working and Stakes(self.attribute, self.working.need, self.rules)
+
+    @property
+    def on_grid(self) -> bool:
+        return self.rules.cast == "grid"
+
+    @property
+    def thrown(self) -> int:
+        return 9 if self.on_grid else 3
+
+    @property
+    def request(self) -> str:
+        return "9 six-sided dice, read row by row" if self.on_grid else "3 six-sided dice"
+
+    def read_dice(self, typed: str) -> tuple[int, ...]:
+        faces = dice.read_faces(typed, 6)
+        if len(faces) != self.thrown:
+            raise InputError(f"Throw {self.request}, not {len(faces)}.")
+        return faces
+
+
+@dataclass(frozen=True)
+class Cast:
+    plan: CastPlan
+    dice: tuple[int, ...]
+    typed: bool
+    totals: tuple[int, ...]
+    reached: tuple[bool, ...]
+    successes: int
+    margin: int | None
+    """By how much 3d6 passed or missed the need."""
+    effect_dice: tuple[int, ...]
+    effect_typed: bool
+    reasons: tuple[Reason, ...]
+
+    @property
+    def effect(self) -> int:
+        return sum(self.effect_dice)
+
+
+def plan_cast(name: str, working: Working, rules: HouseRules) -> CastPlan:
+    spell = working.spell
+    modifier = f", with a modifier of {working.modifier:+}" * bool(working.modifier)
+    text = (
+        f"Needs {working.need}: TN {spell.tn}, less {spell.attribute} {working.level} "
+        f"and skill {spell.skill}{modifier}."
+    )
+    return CastPlan(name, spell.attribute, rules, working, (Reason(text),))
+
+
+def totals_of(attribute: str, grid: Sequence[int]) -> tuple[int, ...]:
+    sums = tuple(sum(grid[int(cell) - 1] for cell in cells) for cells in CELLS[attribute])
+    return (-(-sums[0] // 3),) if attribute == "defense" else sums
+
+
+def resolve(
+    plan: CastPlan, faces: Sequence[int], typed: bool, roller: dice.Roller, effect_dice: str | None = None
+) -> Cast:
+    """Count the successes. Effect dice that are not typed come from `roller`."""
+    assert plan.working, "a plan from the players' view cannot be resolved"
+    if len(faces) != plan.thrown:
+        raise InputError(f"Throw {plan.request}, not {len(faces)}. Type the new dice with --dice.")
+    need = plan.working.need
+    totals = totals_of(plan.attribute, faces) if plan.on_grid else (sum(faces),)
+    reached = tuple(total >= need for total in totals)
+    successes, margin, earned = sum(reached), None, 0
+    if not plan.on_grid:
+        margin = totals[0] - need
+        reason = Reason(
+            f"The three dice total {totals[0]}, which {'is enough' if successes else 'falls short'}."
+        )
+    elif plan.attribute == "defense":
+        worth = plan.rules.defense_successes
+        successes *= worth
+        reason = Reason(
+            f"All nine dice add to {sum(faces)}; a third, rounded up, is {totals[0]}. "
+            f"That one total gives {counted(worth, 'success', 'successes')} or none.",
+            ruling=True,
+        )
+    else:
+        reach = "reaches" if successes < 2 else "reach"
+        reason = Reason(f"{successes or 'None'} of the eight {SHAPES[plan.attribute]}s {reach} the need.")
+    if plan.on_grid:
+        earned = plan.rules.effect_dice[successes]
+
+    effect = () if effect_dice is None else dice.read_faces(effect_dice, 6)
+    if effect_dice is not None and len(effect) != earned:
+        earns = counted(earned, "effect die", "effect dice")
+        raise InputError(f"This cast earns {earns}, not {len(effect)}. Type that many, or leave them out.")
+    reasons = [reason]
+    if not successes and plan.working.cost:
+        reasons.append(Reason("A failed spell still costs its mana.", ruling=True))
+    effect_typed = bool(effect)
+    effect = effect or dice.throw(roller, earned, 6)
+    return Cast(
+        plan, tuple(faces), typed, totals, reached, successes, margin, effect, effect_typed, tuple(reasons)
+    )

@@ -1,0 +1,65 @@
+"""How a run of throws compares with what their own odds promised."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import erfc, sqrt
+
+Chances = tuple[float, ...]
+"""The chance of exactly 0, 1, 2, ... successes in one throw."""
+
+UNUSUAL = 0.05
+"""A difference is beyond chance when one at least as large, either way, is rarer than this."""
+_EXACT_UP_TO = 500
+
+
+@dataclass
+class Luck:
+    successes: int = 0
+    odds: Counter[Chances] = field(default_factory=Counter)
+
+    def add(self, chances: Chances, successes: int) -> None:
+        self.odds[chances] += 1
+        self.successes += successes
+
+    @property
+    def throws(self) -> int:
+        return self.odds.total()
+
+    @property
+    def actions(self) -> int:
+        return sum((len(chances) - 1) * times for chances, times in self.odds.items())
+
+    @property
+    def expected(self) -> float:
+        return sum(_moment(chances, 1) * times for chances, times in self.odds.items())
+
+    @property
+    def rarity(self) -> float:
+        """Twice the chance of doing at least this well, or at least this badly, whichever is less."""
+        if self.throws > _EXACT_UP_TO:
+            variance = sum((_moment(c, 2) - _moment(c, 1) ** 2) * times for c, times in self.odds.items())
+            gap = max(0.0, abs(self.successes - self.expected) - 0.5)
+            return erfc(gap / sqrt(2 * variance)) if variance > 0 else 1.0
+        totals = [1.0]
+        for chances in self.odds.elements():
+            totals = _convolve(totals, chances)
+        return min(1.0, 2 * sum(totals[self.successes :]), 2 * sum(totals[: self.successes + 1]))
+
+    @property
+    def verdict(self) -> str:
+        if self.rarity >= UNUSUAL:
+            return "within chance"
+        return "lucky" if self.successes > self.expected else "unlucky"
+
+
+def _moment(chances: Chances, power: int) -> float:
+    return float(sum(successes**power * chance for successes, chance in enumerate(chances)))
+
+
+def _convolve(totals: Sequence[float], chances: Chances) -> list[float]:
+    combined = [0.0] * (len(totals) + len(chances) - 1)
+    for successes, chance in enumerate(chances):
+        for total, before in enumerate(totals, successes):
+            combined[total] += before * chance
+    return combined

@@ -1,0 +1,1 @@
+"""GODLIKE's One-Roll Engine."""

@@ -1,0 +1,93 @@
+"""The exact odds of a roll under the suggested placement, counted."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from math import comb
+
+from tracker.engine.ore.bands import count_winners
+from tracker.engine.ore.plan import Terms
+from tracker.engine.ore.sets import FACES, DiceSet
+
+
+@dataclass(frozen=True)
+class Odds:
+    exactly: tuple[Fraction, ...]
+    """The chance of exactly 0, 1, 2, ... successes."""
+    each: tuple[Fraction, ...]
+    """The chance that each action succeeds."""
+
+    @property
+    def at_least(self) -> tuple[Fraction, ...]:
+        """The chance of at least 1, 2, ... successes."""
+        return tuple(sum(self.exactly[count:], Fraction(0)) for count in range(1, len(self.exactly)))
+
+
+@lru_cache(maxsize=4096)
+def odds(terms: Terms) -> Odds:
+    throws = 10**terms.thrown
+    actions = range(len(terms.difficulties))
+    if len(actions) == 1:
+        chance = 1 - Fraction(_ways_without_a_set(terms), throws)
+        return Odds((1 - chance, chance), (chance,))
+    winners = count_winners(terms)
+    exactly = [sum(n for won, n in winners.items() if len(won) == k) for k in range(len(actions) + 1)]
+    each = [sum(n for won, n in winners.items() if action in won) for action in actions]
+    return Odds(tuple(Fraction(n, throws) for n in exactly), tuple(Fraction(n, throws) for n in each))
+
+
+def by_set(terms: Terms) -> dict[DiceSet, Fraction]:
+    """For a single action, the chance of each set that it can end with.
+
+    A set is the one taken when its face has just that many dice and no other face has enough to beat it.
+    """
+    thrown, given, live = terms.thrown, _given(terms), FACES[terms.difficulties[0] - 1 :]
+    most = {face: given[face] + thrown if face not in live else 1 for face in FACES}
+    possible = [
+        DiceSet(width, face)
+        for face in live
+        for width in range(max(2, given[face]), given[face] + thrown + 1)
+    ]
+    chances = {}
+    for found in sorted(possible, key=terms.rank):
+        most[found.height] = found.width
+        natural = found.width - given[found.height]
+        left = thrown - natural
+        caps = sorted(min(most[face] - given[face], left) for face in FACES if face != found.height)
+        if ways := comb(thrown, natural) * _ways(left, tuple(caps)):
+            chances[found] = Fraction(ways, 10**thrown)
+    return chances
+
+
+def by_width(terms: Terms) -> dict[int, Fraction]:
+    """For a single action, the chance of ending with a set of each width."""
+    chances: dict[int, Fraction] = {}
+    for found, chance in sorted(by_set(terms).items()):
+        chances[found.width] = chances.get(found.width, Fraction(0)) + chance
+    return chances
+
+
+def by_difficulty(terms: Terms) -> dict[int, Fraction]:
+    """For a single action, its chance at each difficulty."""
+    return {height: odds(replace(terms, difficulties=(height,))).each[0] for height in FACES}
+
+
+def _given(terms: Terms) -> dict[int, int]:
+    """The dice that each face can count on before the throw."""
+    fixed = Counter(terms.fixed)
+    return {face: fixed[face] + terms.pool.wiggle for face in FACES}
+
+
+def _ways_without_a_set(terms: Terms) -> int:
+    given = _given(terms)
+    caps = (1 - given[face] if face >= terms.difficulties[0] else terms.thrown for face in FACES)
+    return _ways(terms.thrown, tuple(sorted(caps)))
+
+
+@lru_cache(maxsize=8192)
+def _ways(dice: int, caps: tuple[int, ...]) -> int:
+    """The throws of `dice` in which no face comes up more often than its cap. `caps` are in rising order."""
+    if not caps or caps[0] >= dice:
+        return int(len(caps) ** dice)
+    return sum(comb(dice, count) * _ways(dice - count, caps[1:]) for count in range(caps[0] + 1))

@@ -1,0 +1,86 @@
+"""Pools of normal, hard and wiggle dice."""
+
+import re
+from dataclasses import dataclass
+
+from tracker import limits
+from tracker.errors import InputError
+from tracker.limits import quoted
+
+_TERM = re.compile(r"\s*([0-9]*)\s*(hd|wd|d)(10(?![0-9]))?\s*(\+?)")
+_AMBIGUOUS = re.compile(r"d10\s*[hw]?d")
+_POOLISH = re.compile(r"[\s+-]*([0-9][0-9.]*\s*[hw]?d|[hw]d|d[0-9])[0-9hwd+\-\s]*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Pool:
+    normal: int = 0
+    hard: int = 0
+    wiggle: int = 0
+
+    @property
+    def size(self) -> int:
+        return self.normal + self.hard + self.wiggle
+
+    @property
+    def special(self) -> int:
+        return self.hard + self.wiggle
+
+    def __str__(self) -> str:
+        terms = ((self.normal, "d"), (self.hard, "hd"), (self.wiggle, "wd"))
+        return "+".join(f"{count}{kind}" for count, kind in terms if count) or "0d"
+
+    def plus(self, other: "Pool") -> "Pool":
+        return Pool(self.normal + other.normal, self.hard + other.hard, self.wiggle + other.wiggle)
+
+    def minus(self, other: "Pool") -> "Pool":
+        return Pool(self.normal - other.normal, self.hard - other.hard, self.wiggle - other.wiggle)
+
+    def holds(self, other: "Pool") -> bool:
+        """Whether it has at least the dice of `other`, kind by kind."""
+        return self.normal >= other.normal and self.hard >= other.hard and self.wiggle >= other.wiggle
+
+    def penalty(self, count: int) -> "Pool":
+        """The dice that a penalty takes: hard, then normal, then wiggle."""
+        hard = min(count, self.hard)
+        normal = min(count - hard, self.normal)
+        return Pool(normal, hard, min(count - hard - normal, self.wiggle))
+
+    def excess(self, most: int) -> "Pool":
+        """The dice that go when it is cut to `most`: normal, then hard, then wiggle."""
+        count = max(0, self.size - most)
+        normal = min(count, self.normal)
+        hard = min(count - normal, self.hard)
+        return Pool(normal, hard, count - normal - hard)
+
+
+def looks_like_pool(typed: str) -> bool:
+    """Whether `typed` is meant as dice, well formed or not."""
+    return bool(_POOLISH.fullmatch(typed[: limits.NAME].strip()))
+
+
+def read_pool(typed: str) -> Pool:
+    """A pool in any case, order and spacing: `3d+2hd`, `3D + 2HD`, `3d2hd1wd`, `3d+wd`, `7d10`."""
+    text = limits.text(typed, "A pool", limits.NAME).lower()
+    if _AMBIGUOUS.search(text):
+        raise InputError(f"The 10 in {quoted(typed)} could be sides or a count. Put + between the dice.")
+    counts = {"d": 0, "hd": 0, "wd": 0}
+    position, more = 0, True
+    while more:
+        term = _TERM.match(text, position)
+        if not term or not (term[1] or term[3] or term[2] != "d"):
+            raise InputError(f"{quoted(typed)} is no pool. Write ten-sided dice like 6d, 3d+2hd or 4d+1wd.")
+        counts[term[2]] += int(term[1] or 1)
+        position = term.end()
+        more = position < len(text) or bool(term[4])
+    pool = Pool(*counts.values())
+    if pool.size > limits.POOL:
+        raise InputError(f"{quoted(typed)} is too many dice; the limit is {limits.POOL}.")
+    return pool
+
+
+def read_dice_or_number(typed: str, what: str) -> Pool:
+    """A pool, where a bare number means that many normal dice."""
+    if "d" in typed.lower():
+        return read_pool(typed)
+    return Pool(limits.number(typed, what, 0, limits.POOL))

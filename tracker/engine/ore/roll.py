@@ -1,0 +1,147 @@
+"""A plan, its dice, and what came of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tracker import names
+from tracker.engine.dice import read_faces
+from tracker.engine.ore.body import Harm, location_at
+from tracker.engine.ore.placement import Placement, left_over, place
+from tracker.engine.ore.plan import Plan
+from tracker.engine.ore.sets import DiceSet, read_set, sets_in
+from tracker.engine.reason import Reason, act
+from tracker.errors import InputError
+from tracker.limits import quoted
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A player's own placement, as typed: `7,7` and `hair=2x10`. What it leaves open is suggested."""
+
+    wiggle: str | None = None
+    assign: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Hit:
+    """Where an attack's set would land and what it would do, before any defence or armour."""
+
+    action: int
+    set: DiceSet
+    location: str
+    harm: Harm
+
+
+@dataclass(frozen=True)
+class Roll:
+    plan: Plan
+    thrown: tuple[int, ...]
+    typed: bool
+    placement: Placement
+    hits: tuple[Hit, ...]
+    reasons: tuple[Reason, ...]
+
+    @property
+    def dice(self) -> tuple[int, ...]:
+        """Every face: thrown, called, hard, wiggle."""
+        return (*self.thrown, *self.plan.terms.fixed, *self.placement.wiggle)
+
+
+def resolve(plan: Plan, thrown: Sequence[int], typed: bool, choice: Choice | None = None) -> Roll:
+    """Place the sets as `choice` asks, or as suggested, and say why each action ended as it did."""
+    choice = choice or Choice()
+    if len(thrown) != plan.terms.thrown:
+        raise InputError(f"Throw {plan.request}, not {len(thrown)}. Type the new dice with --dice.")
+    wiggle = None if choice.wiggle is None else read_faces(choice.wiggle, 10)
+    called = [action.name for action in plan.actions]
+    placement = place(plan.terms, thrown, called, wiggle, _read_pins(called, choice.assign))
+    faces = [*thrown, *plan.terms.fixed, *placement.wiggle]
+    hits = tuple(_hits(plan, faces, placement))
+    return Roll(plan, tuple(thrown), typed, placement, hits, tuple(_reasons(plan, faces, placement, hits)))
+
+
+def as_choice(placement: Placement) -> Choice:
+    """What a player would type to get exactly `placement`."""
+    assign = tuple(f"{number}={found or 'none'}" for number, found in enumerate(placement.sets, 1))
+    return Choice(",".join(map(str, placement.wiggle)), assign)
+
+
+def _read_pins(actions: Sequence[str], assignments: Sequence[str]) -> dict[int, DiceSet | None]:
+    """An action is named, or numbered from 1. Actions of one name are filled in order."""
+    pins: dict[int, DiceSet | None] = {}
+    numbers = {str(index + 1): index for index in range(len(actions))}
+    for assignment in assignments:
+        typed, equals, value = assignment.rpartition("=")
+        if not equals and len(actions) > 1:
+            raise InputError(f"Say which action gets {quoted(value)}, as in --assign {actions[0]}=2x10.")
+        if not equals or typed in numbers:
+            meant = [numbers.get(typed, 0)]
+        else:
+            name = names.find(typed, dict.fromkeys(actions), "action of this roll")
+            meant = [index for index, action in enumerate(actions) if action == name]
+        index = next((index for index in meant if index not in pins), None)
+        if index is None:
+            raise InputError(f"{actions[meant[0]]} is assigned twice. An action takes one set.")
+        pins[index] = read_set(value)
+    return pins
+
+
+def _hits(plan: Plan, faces: Sequence[int], placement: Placement) -> Iterator[Hit]:
+    for index, (action, placed) in enumerate(zip(plan.actions, placement.sets, strict=True)):
+        if action.weapon and placed:
+            for found in sets_in(faces) if plan.spray else [placed]:
+                if found.height >= plan.terms.difficulties[index]:
+                    yield Hit(index, found, location_at(found.height), action.weapon.harm(found.width))
+
+
+def _reasons(plan: Plan, faces: Sequence[int], placement: Placement, hits: Sequence[Hit]) -> Iterator[Reason]:
+    terms, made = plan.terms, sets_in(faces)
+    if not made:
+        alone = len(faces) == 1
+        yield Reason("One die cannot make a set." if alone else "No dice match.", ruling=alone)
+        return
+    placed = {action: found for action, found in enumerate(placement.sets) if found}
+    spare = sets_in(left_over(faces, placement.sets).elements())
+    for whole in made:
+        parts = [found for found in (*placed.values(), *spare) if found.height == whole.height]
+        if len(parts) > 1:
+            yield Reason(f"{whole} is split into {names.listed(map(str, parts))}.", ruling=whole.width > 4)
+    if len(plan.actions) > 1:
+        yield from _lone_set_reasons(plan, placement, spare)
+    lone = len(placed) + len(spare) == 1
+    for action, difficulty in enumerate(terms.difficulties):
+        found = placed.get(action)
+        if found and not terms.on_the_mark(found):
+            yield Reason("The set succeeds, but off the mark.", action, ruling=True)
+        elif not found and spare:
+            best = max(spare, key=lambda found: found.height)
+            if best.height < difficulty:
+                yield Reason(f"{best} is lower than the difficulty of {difficulty}.", action)
+            elif not lone or action in terms.owners:
+                yield Reason(f"{best} is left unused.", action)
+    if len(hits) > len(placed):
+        yield Reason("Each set of a spray is a hit.", ruling=True)
+    if not spare and len(placed) < len(plan.actions) and not (lone and _is_bound(plan)):
+        yield Reason(f"The dice make {names.counted(len(placed), 'set')} for {len(plan.actions)} actions.")
+
+
+def _is_bound(plan: Plan) -> bool:
+    return len(plan.terms.owners) < len(plan.actions)
+
+
+def _lone_set_reasons(plan: Plan, placement: Placement, spare: Sequence[DiceSet]) -> Iterator[Reason]:
+    terms = plan.terms
+    placed = [(action, found) for action, found in enumerate(placement.sets) if found]
+    if not _is_bound(plan) or len(placed) > 1:
+        return
+    special = "hard" if not terms.pool.wiggle else "special" if terms.pool.hard else "wiggle"
+    if placed and not spare:
+        action, found = placed[0]
+        of_special_dice = found.height in placement.wiggle or (found.height == 10 and terms.pool.hard > 0)
+        ruling = not of_special_dice or len(terms.owners) > 1
+        yield Reason(f"The only set goes to the action with the {special} dice.", action, ruling)
+    elif placed and placed[0][0] not in terms.owners:
+        yield Reason(f"{spare[0]} is a second set, so the sets may go anywhere.", placed[0][0], ruling=True)
+    elif not placed and len(spare) == 1 and spare[0].width < 4:
+        owner = act(terms.owners[0])
+        yield Reason(f"The only set is bound to {owner}, the action with the {special} dice.", ruling=True)

@@ -1,0 +1,56 @@
+"""Weapons, and the damage that a set's width gives them."""
+
+import re
+from dataclasses import dataclass
+
+from tracker import limits
+from tracker.engine.ore.body import Harm
+from tracker.errors import InputError
+from tracker.limits import quoted
+
+
+@dataclass(frozen=True)
+class Damage:
+    """A fixed number of points, or the width plus a number."""
+
+    by_width: bool = False
+    points: int = 0
+
+    def __str__(self) -> str:
+        if not self.by_width:
+            return str(self.points)
+        return f"W{self.points:+}" if self.points else "W"
+
+    def at(self, width: int) -> int:
+        return max(0, self.points + (width if self.by_width else 0))
+
+
+def read_damage(typed: str) -> Damage:
+    """`W`, `W+1`, `width-1` or `3`."""
+    text = limits.text(typed, "Damage", limits.NAME).lower()
+    match = re.fullmatch(r"(?:w|width) *(?:([+-]) *([0-9]+))?|([0-9]+)", text)
+    if not match:
+        raise InputError(f"{quoted(typed)} is no damage. Write W (the width), W+1, W-1 or a number.")
+    points = limits.number(match[2] or match[3] or 0, "Damage", 0, limits.BOXES)
+    return Damage(match[3] is None, -points if match[1] == "-" else points)
+
+
+@dataclass(frozen=True)
+class Weapon:
+    skill: str
+    killing: Damage = Damage()
+    shock: Damage = Damage()
+    spray: int = 0
+
+    @property
+    def effect(self) -> str:
+        """`W Killing, W+1 Shock, spray 3`."""
+        kinds = ((self.killing, "Killing"), (self.shock, "Shock"))
+        parts = [f"{damage} {kind}" for damage, kind in kinds if damage != Damage()]
+        return ", ".join(parts + [f"spray {self.spray}"] * bool(self.spray))
+
+    def harm(self, width: int) -> Harm:
+        return Harm(self.killing.at(width), self.shock.at(width))
+
+
+PUNCH = Weapon("Brawling", shock=Damage(by_width=True))

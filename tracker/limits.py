@@ -1,0 +1,46 @@
+"""The limits on input, all well above real use, and the checks that refuse past them."""
+
+import re
+
+from tracker.errors import InputError
+
+POOL = 100
+ACTIONS = 10
+COMBATANTS = 100
+CLONES = 100
+TRAITS = 500
+BOXES = 100
+EFFECT_DICE = 20
+LEVEL = 1_000
+TOTAL = 1_000_000
+NAME = 100
+TEXT = 20_000
+IMPORTED = 2_000
+FILE_BYTES = 2 * 2**20
+DUMP_BYTES = 4 * 2**30
+
+_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def quoted(typed: str) -> str:
+    """Typed text as a message quotes it: never more than a line."""
+    return f"'{typed}'" if len(typed) <= NAME else f"'{typed[:40]}...'"
+
+
+def number(value: int | str, what: str, low: int, high: int) -> int:
+    """A whole number from `low` to `high`. A spreadsheet's `3.0` is 3."""
+    typed = str(value).strip()
+    match = _NUMBER.fullmatch(typed)
+    if not match or not low <= int(match[1]) <= high:
+        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(typed)}.")
+    return int(match[1])
+
+
+def text(typed: str, what: str, longest: int = TEXT) -> str:
+    """Free text that every database can store, trimmed, with plain line ends."""
+    if len(typed) > longest:
+        raise InputError(f"{what} has {len(typed):,} characters; the limit is {longest:,}.")
+    if _UNSTORABLE.search(typed):
+        raise InputError(f"{what} holds bytes that are not text. Type or paste it again.")
+    return typed.replace("\r\n", "\n").strip()

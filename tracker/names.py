@@ -1,0 +1,122 @@
+"""How a typed name finds the thing it names."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+
+from tracker import limits
+from tracker.errors import InputError, UnknownNameError
+from tracker.limits import quoted
+
+_PLAIN = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"}
+    | dict.fromkeys("\u2018\u2019\u02bc`", "'")
+    | dict.fromkeys(map(chr, range(0x300, 0x370)), "")  # accents, once parted from their letters
+)
+_BETWEEN_WORDS = re.compile(r"[\s\-\u2013_.,()\"]+")
+_LONGEST_RUN = 12
+
+
+def fold(text: str) -> str:
+    """`text` without case, accents or the style of its apostrophes."""
+    return unicodedata.normalize("NFKD", text.replace("\u00b4", "'")).casefold().translate(_PLAIN)
+
+
+@lru_cache(maxsize=8192)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(filter(None, _BETWEEN_WORDS.split(fold(name).replace("'", ""))))
+
+
+def key(name: str) -> str:
+    """What two spellings of one name have in common."""
+    return "".join(_words(name))
+
+
+def clean(typed: str, what: str = "A name") -> str:
+    """A new name as it is stored: one line of printable text."""
+    name = " ".join(limits.text(typed, what, limits.NAME).split())
+    if not key(name):
+        raise InputError(f"{what} needs at least one letter or digit.")
+    if any(unicodedata.category(letter) == "Cc" for letter in name):
+        raise InputError(f"{what} cannot hold control characters. Type it again.")
+    return unicodedata.normalize("NFC", name)
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    """`a, b and c`."""
+    *others, final = [*items] or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """`1 die`, `3 dice`."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def exact(typed: str, names: Iterable[str]) -> str | None:
+    """The name that `typed` spells in full."""
+    wanted = key(typed)
+    return next((name for name in names if key(name) == wanted), None)
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether `text` holds `name`, or a word that tells it apart, as a whole word."""
+    words = re.findall(r"\w+", fold(name))
+    telling = [r"\W*".join(words), *(word for word in words if len(word) > 3)]
+    return bool(words and re.search(rf"\b({'|'.join(telling)})\b", fold(text)))
+
+
+def _abbreviates(typed: str, name: str) -> bool:
+    short, full = _words(typed), _words(name)
+    return bool(short) and any(
+        all(map(str.startswith, full[start:], short))
+        or (len(short) == 1 and "".join(full[start:]).startswith(short[0]))
+        for start in range(len(full) - len(short) + 1)
+    )
+
+
+def suggestion(typed: str, names: Iterable[str]) -> str:
+    """` Did you mean ...?`, or nothing when no name is close."""
+    from difflib import get_close_matches  # only a mistake pays for this import
+
+    by_key = {key(name): name for name in names}
+    close = get_close_matches(key(typed[: limits.NAME]), by_key, n=1)
+    return f" Did you mean {by_key[close[0]]}?" if close else ""
+
+
+def find(typed: str, names: Collection[str], what: str, fallback: Collection[str] = ()) -> str:
+    """The name spelled in full, else the only one with a word starting so; then the same in `fallback`.
+
+    `what` completes "There is no ...", as in `character` or `spell on Ilse's sheet`.
+    """
+    for group in (names, fallback):
+        if name := exact(typed, group):
+            return name
+        matches = [name for name in group if _abbreviates(typed, name)]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            shown = matches if len(matches) <= 10 else [*matches[:9], f"{len(matches) - 9} others"]
+            raise InputError(f"{quoted(typed)} could be {listed(shown, 'or')}. Type more of the name.")
+    hint = suggestion(typed, [*fallback, *names])
+    if not hint and 0 < len(names) <= 20:
+        hint = f" Choose from {listed(names, 'or')}."
+    raise UnknownNameError(f"{quoted(typed)} is no {what}.{hint}")
+
+
+def span(words: Sequence[str], names: Collection[str]) -> int:
+    """How many of the leading `words` make up one name: `first aid` is one, `rifle rifle` is two."""
+    runs = [(size, " ".join(words[:size])) for size in range(min(len(words), _LONGEST_RUN), 1, -1)]
+    runs = [(size, run) for size, run in runs if key(words[size - 1])]
+    keys = set(map(key, names)) if runs else set()
+    whole = next((size for size, run in runs if key(run) in keys), 1)
+    if whole > 1 or not runs or key(words[0]) in keys:
+        return whole
+    return next((size for size, run in runs if any(_abbreviates(run, name) for name in names)), 1)
+
+
+def take(words: Sequence[str], names: Collection[str], what: str) -> tuple[str, Sequence[str]]:
+    """The name at the front of `words`, and the words after it."""
+    size = span(words, names)
+    return find(" ".join(words[:size]), names, what), words[size:]
