@@ -1,0 +1,1 @@
+"""Jinja templates, and the style and script that pages carry inline."""

@@ -1,0 +1,1 @@
+"""The database: its tables, and opening, locking, migrating, copying and dumping it."""

@@ -1,0 +1,62 @@
+"""The declarative base, and the column types that the tables share."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import DateTime, Dialect, MetaData, Text, TypeDecorator
+from sqlalchemy.orm import DeclarativeBase
+
+from tracker.engine.ore.pool import Pool, read_pool
+from tracker.engine.ore.weapon import Damage, read_damage
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """An aware time, kept as UTC, since SQLite would drop its offset."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class PoolText(TypeDecorator[Pool]):
+    """A pool, kept as it is written: `3d+2hd`."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Pool | None, dialect: Dialect) -> str | None:
+        return None if value is None else str(value)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Pool | None:
+        return None if value is None else read_pool(value)
+
+
+class DamageText(TypeDecorator[Damage]):
+    """A weapon's damage, kept as it is written: `W+1`."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Damage | None, dialect: Dialect) -> str | None:
+        return None if value is None else str(value)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Damage | None:
+        return None if value is None else read_damage(value)
+
+
+class Base(DeclarativeBase):
+    # SQLite's batch migrations keep only the constraints that have names.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "ck": "ck_%(table_name)s_%(constraint_name)s",
+        }
+    )
+    type_annotation_map = {str: Text, datetime: UtcTime, Pool: PoolText, Damage: DamageText}  # noqa: RUF012

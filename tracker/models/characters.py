@@ -1,0 +1,106 @@
+"""Characters and the parts of their sheets."""
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from tracker.engine.ore.pool import Pool
+from tracker.engine.ore.weapon import Damage
+from tracker.models.base import Base
+
+
+class Character(Base):
+    __tablename__ = "characters"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    name: Mapped[str]
+    key: Mapped[str | None] = mapped_column(unique=True)
+    """The folded name; null once adding the character is undone, which frees the name."""
+    stamp: Mapped[str]
+    """New at every change, so that a long-running process knows when to read the sheet again."""
+    npc: Mapped[bool]
+    hidden: Mapped[bool]
+    alias: Mapped[str | None]
+    retired: Mapped[bool]
+    status: Mapped[str]
+    notes: Mapped[str]
+    will: Mapped[int | None]
+    base_will: Mapped[int | None]
+    mana: Mapped[int | None]
+    max_mana: Mapped[int | None]
+    xp: Mapped[int]
+
+
+class Item(Base):
+    """One named thing on a character's sheet. Its other columns are the fields of the engine's value."""
+
+    __abstract__ = True
+
+    character_id: Mapped[int] = mapped_column(ForeignKey("characters.id"), primary_key=True, sort_order=-1)
+    name: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
+
+
+class Stat(Item):
+    __tablename__ = "stats"
+
+    value: Mapped[Pool]
+
+
+class Skill(Item):
+    __tablename__ = "skills"
+
+    rating: Mapped[Pool]
+    stat: Mapped[str | None]
+
+
+class Miracle(Item):
+    __tablename__ = "miracles"
+
+    pool: Mapped[Pool]
+    text: Mapped[str]
+
+
+class LengaAttribute(Item):
+    __tablename__ = "lenga_attributes"
+
+    value: Mapped[int]
+
+
+class Spell(Item):
+    __tablename__ = "spells"
+
+    attribute: Mapped[str]
+    skill: Mapped[int]
+    tn: Mapped[int]
+    mana: Mapped[int]
+    text: Mapped[str]
+
+
+class Weapon(Item):
+    __tablename__ = "weapons"
+
+    skill: Mapped[str]
+    killing: Mapped[Damage]
+    shock: Mapped[Damage]
+    spray: Mapped[int]
+
+
+class Boxes(Item):
+    """A location with an unusual number of wound boxes."""
+
+    __tablename__ = "boxes"
+
+    value: Mapped[int]
+
+
+class Wound(Item):
+    __tablename__ = "wounds"
+
+    killing: Mapped[int]
+    shock: Mapped[int]
+
+
+class Armor(Item):
+    __tablename__ = "armor"
+
+    light: Mapped[int]
+    heavy: Mapped[int]

@@ -1,0 +1,101 @@
+"""Whole copies of a campaign: backups, and the snapshots that long reads use."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from itertools import count, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from sqlalchemy import Connection, MetaData, Table, select
+
+from tracker.models.address import Address
+from tracker.models.database import Database, connect_sqlite
+from tracker.models.opening import claiming, creating, revision_of
+
+Row = Mapping[str, Any]
+_PAGE = 1_000
+
+
+def back_up(database: Database, target: Path) -> None:
+    """A consistent copy in a new SQLite file, whichever kind of database holds the campaign."""
+    if not isinstance(database.address, Path):
+        with database.read() as source:
+            copy(source, target, database.label)
+        return
+    copying = Database(target)
+    copying.label = f"The backup of {database.label} at {target}"
+    with (
+        claiming(target),
+        copying.explaining(),
+        closing(connect_sqlite(database.address)) as original,
+        closing(connect_sqlite(target)) as new,
+    ):
+        # A read lock first: the backup API would wait for ever on a locked file, where this times out.
+        original.execute("BEGIN")
+        original.execute("SELECT 1 FROM campaign")
+        original.backup(new)
+
+
+def free_name(database: Database, label: str) -> Path:
+    """An unused name for a backup: beside the campaign's file, or in this folder for a server."""
+    address = database.address
+    base = address if isinstance(address, Path) else Path("campaign.db")
+    names = (base.with_name(f"{base.stem}-{label}{f'-{n}' * (n > 1)}.db") for n in count(1))
+    return next(name for name in names if not name.exists())
+
+
+@contextmanager
+def snapshot(database: Database) -> Iterator[Connection]:
+    """A consistent view that may be read for as long as it takes, without holding up a writer."""
+    if not database.is_file:
+        with database.read() as connection:
+            yield connection
+        return
+    with TemporaryDirectory() as folder:
+        back_up(database, path := Path(folder, "snapshot.db"))
+        with closing(Database(path)) as frozen, frozen.read() as connection:
+            yield connection
+
+
+def tables_of(connection: Connection) -> list[Table]:
+    """The campaign's tables as they are at the stored revision, parents first."""
+    metadata = MetaData()
+    metadata.reflect(connection)
+    return [table for table in metadata.sorted_tables if table.name != "alembic_version"]
+
+
+def rows_of(connection: Connection, table: Table) -> Iterator[Row]:
+    # Servers differ in how they sort text, and a dump should not.
+    exact = "BINARY" if connection.dialect.name == "sqlite" else "C"
+    order = (
+        column.collate(exact) if column.type.python_type is str else column for column in table.primary_key
+    )
+    for row in connection.execute(select(table).order_by(*order).execution_options(yield_per=_PAGE)):
+        yield row._asdict()
+
+
+@contextmanager
+def filling(target: Address, revision: str, upgraded: bool) -> Iterator[Connection]:
+    """A new campaign with empty tables at `revision`. Once filled, it is migrated if `upgraded`."""
+    from tracker.models.migrate import upgrade
+
+    with creating(target) as connection:
+        upgrade(connection, revision)
+        connection.exec_driver_sql("DELETE FROM campaign")
+        yield connection
+        upgrade(connection, "head" if upgraded else revision)
+
+
+def insert(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
+    remaining = iter(rows)
+    while page := list(islice(remaining, _PAGE)):
+        connection.execute(table.insert(), page)
+
+
+def copy(source: Connection, target: Address, label: str, upgraded: bool = False) -> None:
+    """Copy every row into a new campaign, which may be on another kind of database."""
+    originals = {table.name: table for table in tables_of(source)}
+    with filling(target, revision_of(source, label), upgraded) as connection:
+        for table in tables_of(connection):
+            insert(connection, table, rows_of(source, originals[table.name]))

@@ -1,0 +1,99 @@
+"""The campaign, its sessions and its log.
+
+Ids are handed out under the write lock, not by the database, so they have no gaps and survive a restore.
+"""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from tracker.models.base import Base
+
+
+class Campaign(Base):
+    """The one row that names the campaign. On PostgreSQL every write locks it first."""
+
+    __tablename__ = "campaign"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    name: Mapped[str]
+    rules: Mapped[str]
+    """The house rules, as JSON."""
+
+
+class GameSession(Base):
+    __tablename__ = "sessions"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    number: Mapped[int] = mapped_column(index=True)
+    title: Mapped[str]
+    story_date: Mapped[str]
+    summary: Mapped[str]
+    planned: Mapped[bool]
+    """Started by the GM, rather than by a roll made with no session open."""
+    open: Mapped[bool] = mapped_column(index=True)
+    started_at: Mapped[datetime]
+    utc_offset: Mapped[int]
+
+
+class State(StrEnum):
+    STANDS = "stands"
+    VOID = "void"
+    KEPT = "kept"
+    """Void, but its changes were left on the sheets."""
+    DRAFT = "draft"
+    """A throw as first saved, before its player chose another placement."""
+
+
+class Entry(Base):
+    __tablename__ = "entries"
+    __table_args__ = (Index(None, "session_id", "place"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    place: Mapped[int] = mapped_column(index=True)
+    """Where it sits in the story: its own id, or that of the entry that it replaces."""
+    batch: Mapped[int] = mapped_column(index=True)
+    kind: Mapped[str]
+    session_id: Mapped[int | None] = mapped_column(ForeignKey("sessions.id"))
+    replaces_id: Mapped[int | None] = mapped_column(ForeignKey("entries.id"))
+    """The entry that this one corrects."""
+    state: Mapped[str]
+    secret: Mapped[bool]
+    backstage: Mapped[bool]
+    """Never for the players, whether secret or not: an NPC's changes, a character's notes."""
+    starred: Mapped[bool]
+    made_at: Mapped[datetime]
+    utc_offset: Mapped[int]
+    """The table's offset, in minutes."""
+    search: Mapped[str]
+    body: Mapped[str]
+    """Versioned JSON. It never changes."""
+
+
+class Participant(Base):
+    """One action by one character in one entry. It serves the log's filters."""
+
+    __tablename__ = "participants"
+    __table_args__ = (Index(None, "character_id", "place", "entry_id"),)
+
+    entry_id: Mapped[int] = mapped_column(ForeignKey("entries.id"), primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    place: Mapped[int]
+    """The entry's place, so that a character's latest entries come straight from an index."""
+    character_id: Mapped[int | None] = mapped_column(ForeignKey("characters.id"))
+    action: Mapped[str | None]
+    succeeded: Mapped[bool | None]
+
+
+class Declaration(Base):
+    """What a character means to do in the next round."""
+
+    __tablename__ = "declarations"
+
+    character_id: Mapped[int] = mapped_column(ForeignKey("characters.id"), primary_key=True)
+    position: Mapped[int]
+    after_entry: Mapped[int]
+    """The log's last entry when it was typed, which tells `undo` which came later."""
+    body: Mapped[str]
