@@ -1,0 +1,1 @@
+"""Characters in and out: TOML, rosters and stat blocks."""

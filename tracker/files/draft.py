@@ -1,0 +1,105 @@
+"""What a file says about one character, before it meets a sheet."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from tracker import limits, names
+from tracker.engine import traits
+from tracker.engine.ore import skills as usual
+from tracker.engine.sheet import TOTALS, Sheet
+from tracker.engine.traits import Trait
+from tracker.errors import InputError, about
+
+_MOVED_BY_PLAY = TOTALS | {"status": "Status"}
+
+
+class Edit(NamedTuple):
+    """A change that `NAME=VALUE` cannot spell, such as a spell or a weapon."""
+
+    where: str
+    change: Callable[[Sheet], Sheet]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One character of a file. A bad name, or a trait given twice, is refused on construction."""
+
+    name: str
+    where: str
+    traits: tuple[Trait, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    """Made in order, after the traits."""
+    wounds: tuple[Edit, ...] = ()
+    """Made on a new character only."""
+    unread: tuple[str, ...] = ()
+    """Text that was not understood, to be added to the notes."""
+    remarks: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        with about(self.where):
+            object.__setattr__(self, "name", names.clean(self.name))
+            if len(self.traits) + len(self.edits) > limits.TRAITS + 2 * len(traits.RESERVED):
+                raise InputError(f"A sheet holds at most {limits.TRAITS} named things.")
+        seen: dict[tuple[str, str], Trait] = {}
+        for trait in self.traits:
+            if (first := seen.setdefault(subject(trait), trait)) is not trait:
+                raise InputError(
+                    f"{trait.where}: This sets the same thing as {limits.quoted(first.name)} "
+                    f"({first.where}). Keep one."
+                )
+
+    def apply(self, sheet: Sheet, new: bool) -> tuple[Sheet, list[str]]:
+        """The checked sheet after the file's contents, and remarks for the GM.
+
+        Unless the character is `new`, its wounds, its status and the running totals that it has stay as
+        they are. Applying a draft a second time changes nothing.
+        """
+        after = _edited(traits.apply(sheet, self.traits), self.edits)
+        wounded = _edited(after, self.wounds)
+        remarks = [*self.remarks]
+        if new:
+            after = wounded
+            if not (self.traits or self.edits or self.unread):
+                remarks.append(f"{self.where}: {self.name} has nothing but a name.")
+        else:
+            remarks += self._overruled(sheet, wounded)
+            after = replace(after, **_from_play(sheet))
+        with about(self.where):
+            after = _noted(after, self.unread)
+            after.check()
+        return after, remarks
+
+    def _overruled(self, sheet: Sheet, by_file: Sheet) -> Iterator[str]:
+        for part, value in _from_play(sheet).items():
+            if (said := getattr(by_file, part)) not in (value, None):
+                yield f"{_MOVED_BY_PLAY[part]} stays {value}; the file says {said}."
+        if by_file.wounds != sheet.wounds:
+            yield "Wounds stay as they are; the file gives others."
+
+
+def subject(trait: Trait) -> tuple[str, str]:
+    """What a trait sets: the same for `SMG` and `Coordination+Submachine Gun`."""
+    part, name = trait.slot
+    if part == "skills":
+        name = name.partition("+")[2] or name
+    return ("skills" if part == "miracles" else part), usual.identity(name)
+
+
+def _from_play(sheet: Sheet) -> dict[str, Any]:
+    return {part: getattr(sheet, part) for part in _MOVED_BY_PLAY if getattr(sheet, part) is not None}
+
+
+def _edited(sheet: Sheet, edits: tuple[Edit, ...]) -> Sheet:
+    for where, change in edits:
+        with about(where):
+            sheet = change(sheet)
+    return sheet
+
+
+def _noted(sheet: Sheet, unread: tuple[str, ...]) -> Sheet:
+    """With the lines of `unread` that its notes lack added to them."""
+    known = {line.strip() for line in sheet.notes.split("\n")}
+    lines = [line.strip() for text in unread for line in text.split("\n")]
+    added = "\n".join(line for line in lines if line and line not in known)
+    return traits.apply(sheet, [Trait("notes", added, sign=1)]) if added else sheet

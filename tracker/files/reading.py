@@ -1,0 +1,70 @@
+"""Choosing the reader for a file."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePath
+
+from tracker import limits, names
+from tracker.errors import InputError
+from tracker.files import delimited
+from tracker.files.draft import Draft
+from tracker.files.roster import read_roster
+from tracker.files.stat_block import read_stat_blocks
+from tracker.files.text import check_size, decode
+from tracker.files.toml_draft import read_toml
+
+_STANDARD_INPUT = "standard input"
+_ZIP = b"PK\x03\x04"
+_TOML = re.compile(r"""^[ \t]*+(?:["']?name["']?[ \t]*+=[ \t]*+["']|\[stats\]\n\w++ ?=)""", re.I | re.M)
+
+
+def read_characters(data: bytes, label: str) -> list[Draft]:
+    """The characters of a file, in its order: at least one, and none twice.
+
+    `label` is the file's name, whose extension says how to read it, or `-` for standard input.
+    """
+    extension = PurePath(label).suffix.lower()
+    if label == "-":
+        label, extension = _STANDARD_INPUT, ".xlsx" if data.startswith(_ZIP) else ".txt"
+    check_size(data, label)
+    drafts: dict[str, Draft] = {}
+    for draft in _read(data, label, extension):
+        if (first := drafts.setdefault(names.key(draft.name), draft)) is not draft:
+            raise InputError(
+                f"{draft.where}: {draft.name} is in the file twice; the first is at {first.where}. "
+                "Rename or remove one."
+            )
+        if len(drafts) > limits.IMPORTED:
+            raise InputError(f"{label} holds more than {limits.IMPORTED:,} characters. Split it.")
+    if not drafts:
+        raise InputError(f"{label} holds no characters. Give each a row under the header.")
+    return [*drafts.values()]
+
+
+def _read(data: bytes, label: str, extension: str) -> Iterable[Draft]:
+    match extension:
+        case ".toml":
+            return [read_toml(decode(data, label), label)]
+        case ".csv" | ".tsv":
+            return read_roster(delimited.read_rows(decode(data, label), label), label)
+        case ".xlsx":
+            from tracker.files.workbook import find_roster  # only a workbook pays for openpyxl
+
+            return read_roster(*find_roster(data, label))
+        case ".txt" | ".md":
+            return _read_plain(decode(data, label), label)
+        case ".xls" | ".xlsm" | ".xlsb" | ".ods" | ".numbers":
+            raise InputError(f"{label}: {extension} spreadsheets cannot be read. Save it as .xlsx or .csv.")
+    raise InputError(
+        f"{label}: The extension does not say how to read it. Use .toml for a character, "
+        ".csv, .tsv or .xlsx for a roster, and .txt or .md for stat blocks."
+    )
+
+
+def _read_plain(text: str, label: str) -> Iterable[Draft]:
+    """Stat blocks, unless it is plainly something else: anything can be piped, and Excel saves `.txt`."""
+    if _TOML.search(text):
+        return [read_toml(text, label)]
+    if delimited.is_roster(text):
+        return read_roster(delimited.read_rows(text, label), label)
+    return read_stat_blocks(text, label)

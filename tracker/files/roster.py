@@ -1,0 +1,145 @@
+"""Rosters: a row for each character and a column for each trait."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from tracker import names
+from tracker.engine.ore import skills as usual
+from tracker.engine.ore.pool import looks_like_pool
+from tracker.engine.traits import RESERVED, Trait
+from tracker.errors import InputError
+from tracker.files.draft import Draft, subject
+from tracker.limits import quoted
+
+_NAME_TITLES = ("name", "charactername", "character")
+_BLANKS = ("", "n/a")
+_SUMS = ("total", "totals", "sum", "average")
+_ROWS_TO_HEADER = 50
+
+
+class Unreadable(NamedTuple):
+    """A cell that is refused, but only if it turns out to be part of the roster."""
+
+    reason: str
+
+
+class Row(NamedTuple):
+    number: int
+    cells: Sequence[str | Unreadable]
+
+
+class Header(NamedTuple):
+    number: int
+    titles: dict[int, str]
+    """By column, counted from 0."""
+    name_column: int
+
+
+def find_header(rows: Iterable[Row]) -> Header | None:
+    """The first row with a Name column and another; failing that, with a Name column alone."""
+    alone = None
+    for row in islice(rows, _ROWS_TO_HEADER):
+        titles = {
+            column: " ".join(cell.split()).rstrip(":")
+            for column, cell in enumerate(row.cells)
+            if isinstance(cell, str) and cell.strip()
+        }
+        columns = {names.key(title): column for column, title in reversed(titles.items())}
+        if name := next((name for name in _NAME_TITLES if name in columns), None):
+            if len(titles) > 1:
+                return Header(row.number, titles, columns[name])
+            alone = alone or Header(row.number, titles, columns[name])
+    return alone
+
+
+def is_known(title: str) -> bool:
+    """Whether a column's title says by itself what the column holds."""
+    return Trait(title, "").slot != ("skills", title) or "+" in title or bool(usual.usual_stat(title))
+
+
+def read_roster(rows: Iterable[Row], label: str) -> Iterator[Draft]:
+    """A draft for each row below the header that is not empty. An empty cell says nothing."""
+    rows = iter(rows)
+    top = [*islice(rows, _ROWS_TO_HEADER)]
+    header = find_header(top)
+    if not header:
+        raise InputError(f"{label} has no header. A roster starts with a row such as Name, Body, Rifle.")
+    _check_titles(header, label)
+    remarks = [
+        f"{label}, row {row.number} is above the header, and was skipped."
+        for row in top[: header.number - 1]
+        if sum(isinstance(cell, str) and _has_dice(cell) for cell in row.cells) > 1
+    ]
+    for part in (top[header.number :], rows):
+        for row in part:
+            cells = _filled(row, header, label)
+            if cells and cells != header.titles:  # a long roster may repeat its header
+                yield _draft(cells, header, f"{label}, row {row.number}", remarks)
+                remarks = []
+
+
+def _check_titles(header: Header, label: str) -> None:
+    seen: dict[object, int] = {}
+    for column, title in header.titles.items():
+        # Body+Throw may stand beside Coordination+Throw, as long as no row fills both.
+        meaning = names.key(title) if "+" in title else subject(Trait(title, ""))
+        if (first := seen.setdefault(meaning, column)) != column:
+            raise InputError(
+                f"{label}, row {header.number}, {_column(column, header)}: "
+                f"This repeats {_column(first, header)}. Remove or rename one."
+            )
+
+
+def _filled(row: Row, header: Header, label: str) -> dict[int, str]:
+    """The cells that say something, by column."""
+    filled = {}
+    for column, cell in enumerate(row.cells):
+        if isinstance(cell, Unreadable):
+            raise InputError(f"{label}, row {row.number}, {_column(column, header)}: {cell.reason}")
+        if cell.strip().strip("-:\u2013\u2014").lower() not in _BLANKS:
+            filled[column] = cell.strip()
+    return filled
+
+
+def _draft(cells: dict[int, str], header: Header, where: str, remarks: list[str]) -> Draft:
+    name, name_place = cells.get(header.name_column), f"{where}, {_column(header.name_column, header)}"
+    if not name:
+        raise InputError(f"{name_place}: The row has no name. Give it one, or delete it.")
+    if names.key(name) in _SUMS:
+        raise InputError(f"{name_place}: {quoted(name)} looks like a row of sums. Delete or rename it.")
+    traits, unread, remarks = [], [], [*remarks]
+    for column, value in cells.items():
+        place, title = f"{where}, {_column(column, header)}", header.titles.get(column)
+        if not title:
+            raise InputError(
+                f"{place}: {quoted(value)} is under no header. Give the column a title in row "
+                f"{header.number}, or put quotation marks round a cell that was split."
+            )
+        if column == header.name_column:
+            continue
+        if is_known(title) or _has_dice(value):
+            traits.append(Trait(title, value, where=place))
+        else:
+            unread.append(f"{title}: {value}")
+            remarks.append(
+                f"{place}: {quoted(value)} was not understood, and is kept in the GM notes."
+                + names.suggestion(title, RESERVED)
+            )
+    return Draft(name, where, tuple(traits), unread=tuple(unread), remarks=tuple(remarks))
+
+
+def _has_dice(cell: str) -> bool:
+    """Whether a cell could be meant as a rating or a pool."""
+    return cell.strip().lstrip("+-")[:1].isdigit() or looks_like_pool(cell)
+
+
+def _column(column: int, header: Header) -> str:
+    """`column D (Body)`, lettered as a spreadsheet does."""
+    letters, rest = "", column + 1
+    while rest:
+        rest, letter = divmod(rest - 1, len(ascii_uppercase))
+        letters = ascii_uppercase[letter] + letters
+    title = header.titles.get(column)
+    return f"column {letters} ({title[:40]})" if title else f"column {letters}"

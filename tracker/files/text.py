@@ -1,0 +1,22 @@
+"""The bytes of a file as text."""
+
+from charset_normalizer import from_bytes
+
+from tracker import limits
+from tracker.errors import InputError
+
+
+def check_size(data: bytes, label: str) -> None:
+    """Refuse a file past the limit."""
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"{label} is larger than the limit of {limits.FILE_BYTES // 2**20} MiB. Split it.")
+
+
+def decode(data: bytes, label: str) -> str:
+    """The text of a UTF-8, UTF-16 or Windows file, with plain line ends."""
+    check_size(data, label)
+    # Left to choose among all encodings, the library misreads short Windows files.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise InputError(f"{label} cannot be read as text. Save it as UTF-8.")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
