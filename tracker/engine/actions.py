@@ -1,6 +1,7 @@
 """From the words that a GM types to actions and spells on a sheet."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from tracker import limits, names
@@ -49,7 +50,9 @@ def take_action(sheet: Sheet | None, words: Sequence[str]) -> tuple[Action, Sequ
     # A difficulty ends a name, and a stat with its + stands before one.
     end = next((index for index, word in enumerate(words, 1) if "@" in word), len(words))
     bare = [word.partition("@")[0] for word in words[:end]]
-    size = names.span([bare[0].rpartition("+")[2], *bare[1:]], [*own, *_KNOWN])
+    bare[0] = bare[0].rpartition("+")[2]
+    # The usual skill Language must not cut `language ger` short of the sheet's Language (German).
+    size = max(names.span(bare, [*own, *_KNOWN]), names.span(bare, own))
     typed, difficulty = " ".join(words[:size]), None
     if not names.exact(typed, own):
         typed, difficulty = _without_difficulty(typed)
@@ -81,11 +84,14 @@ def _find(sheet: Sheet, typed: str, own: Sequence[str]) -> str:
     what = f"stat, skill, miracle or weapon of {sheet.name}'s"
     if name := names.exact(typed, own) or sheet.skill_named(typed):
         return name
+    with suppress(UnknownNameError):
+        return names.find(typed, own, what)
+    known = names.exact(typed, _KNOWN)
+    if not known and (spell := names_a_spell(sheet, [typed])):
+        raise InputError(f"{spell} is a spell. Cast it rather than roll it.")
     try:
-        name = names.find(typed, own, what, _KNOWN if names.exact(typed, _KNOWN) else _USUAL)
+        name = known or names.find(typed, own, what, _USUAL)
     except UnknownNameError:
-        if spell := names_a_spell(sheet, [typed]):
-            raise InputError(f"{spell} is a spell. Cast it rather than roll it.") from None
         if not usual.usual_stat(typed):
             raise
         return usual.spelled(names.clean(typed))

@@ -72,7 +72,7 @@ def apply(sheet: Sheet, traits: Iterable[Trait]) -> Sheet:
 def remove(sheet: Sheet, typed: str) -> Sheet:
     """The sheet without the thing named. A total or a flag goes back to its default."""
     part, name = Trait(typed, "").slot
-    if not name:
+    if not name and part not in NAMED_PARTS:
         sheet = replace(sheet, **{part: getattr(Sheet(), part)})
         return replace(sheet, max_mana=None) if part == "mana" else sheet
     if part in ("lenga", "boxes"):
@@ -103,9 +103,8 @@ def _apply(sheet: Sheet, trait: Trait) -> Sheet:
     if part == "miracles" or (part == "skills" and names.exact(name, sheet.miracles)):
         name = names.exact(name, sheet.miracles) or new_name(name, "miracle")
         old = sheet.miracles.get(name)
-        return sheet.with_item(
-            "miracles", name, Miracle(_dice(trait, old and old.pool), old.text if old else "")
-        )
+        pool = _dice(trait, old.pool if old else None)
+        return sheet.with_item("miracles", name, Miracle(pool, old.text if old else ""))
     if part == "skills":
         return _set_skill(sheet, name, trait)
     if part == "mana":
@@ -117,7 +116,7 @@ def _apply(sheet: Sheet, trait: Trait) -> Sheet:
 def _plain_value(sheet: Sheet, part: str, trait: Trait) -> object:
     if part in TOTALS or part in LEVELS:
         return _number(trait, sheet.resting_will if part == "base_will" else getattr(sheet, part))
-    if trait.sign and part != "notes":
+    if trait.sign and (part, trait.sign) != ("notes", 1):
         raise InputError(f"{trait.name} is no number. Set it with =.")
     if part in FLAGS:
         if trait.value.lower() not in _YES:
@@ -157,7 +156,7 @@ def _set_skill(sheet: Sheet, written: str, trait: Trait) -> Sheet:
         name = names.find(typed, sheet.skills, f"skill on {sheet.name}'s sheet")
     name = name or usual.spelled(new_name(typed, "skill"))
     old = sheet.skills.get(name)
-    dice = _dice(trait, old and old.rating)
+    dice = _dice(trait, old.rating if old else None)
     stat = (old and old.stat) or usual.usual_stat(name)
     if plus:
         stat = names.find(typed_stat, usual.STATS, "stat", [NO_STAT])
@@ -187,6 +186,8 @@ def _set_skill(sheet: Sheet, written: str, trait: Trait) -> Sheet:
 
 
 def _dice(trait: Trait, before: Pool | None) -> Pool:
+    if before is not None:
+        _refuse_misplaced_plus(trait)
     dice = read_dice_or_number(trait.value, trait.name)
     if not trait.sign:
         return dice
@@ -197,9 +198,15 @@ def _dice(trait: Trait, before: Pool | None) -> Pool:
     return before.plus(dice) if trait.sign > 0 else before.minus(dice)
 
 
-def _number(trait: Trait, before: int | None) -> int:
+def _refuse_misplaced_plus(trait: Trait) -> None:
+    """`Body=+1` is more likely a slip for `Body+=1` than a way to write 1."""
     if not trait.sign and trait.value.startswith("+"):
-        raise InputError(f"To add, write {trait.name}+={trait.value[1:]}. To set, leave out the +.")
+        meant = quoted(f"{trait.name}+={trait.value[1:]}")
+        raise InputError(f"To add, write {meant}. To set, leave out the +.")
+
+
+def _number(trait: Trait, before: int | None) -> int:
+    _refuse_misplaced_plus(trait)
     amount = limits.number(trait.value, trait.name, 0, limits.TOTAL)
     if not trait.sign:
         return amount

@@ -55,7 +55,7 @@ class CastPlan:
 
     @property
     def stakes(self) -> Stakes | None:
-        return self.working and Stakes(self.attribute, self.working.need, self.rules)
+        return Stakes(self.attribute, self.working.need, self.rules) if self.working else None
 
     @property
     def on_grid(self) -> bool:

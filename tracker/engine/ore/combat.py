@@ -8,7 +8,7 @@ from tracker.engine.ore.roll import Roll
 from tracker.engine.ore.sets import DiceSet
 from tracker.engine.ore.weapon import Weapon
 from tracker.engine.reason import act, who
-from tracker.names import counted
+from tracker.names import counted, listed
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class _Round:
         fighter = self.fighters[move.fighter]
         opening = f"{who(move.fighter)}: {act(move.action, move.fighter)} {move.set}"
         weapon = fighter.roll and fighter.roll.plan.actions[move.action].weapon
-        target = fighter.targets[move.action]
+        target = fighter.targets[move.action] if fighter.targets else None
         if move.action in fighter.defences:
             self.defences.setdefault(move.fighter, []).append(_Defence(move.set, move.set.width))
             self.steps.append(Step(f"{opening} gives {move.set.width} gobble dice."))
@@ -92,6 +92,7 @@ class _Round:
         if width < 2:
             self.steps.append(Step(f"{opening} misses.{gobbling}"))
             return None
+        weakened = width < found.width
         location, before = location_at(found.height), self.bodies[target]
         armor = before.armor_at(location)
         details = [f"Heavy armour takes {armor.heavy} from the width of {width}."] * bool(armor.heavy)
@@ -111,7 +112,9 @@ class _Round:
                 spills = "" if name == location else "The rest goes to the torso. "
                 room = "full" if after.is_full(name) else f"of {after.boxes_at(name)} boxes"
                 details.append(f"{spills}The {name} has {after.wounds_at(name)} ({room}).")
-        self.steps.append(Step(f"{opening} hits the {location} for {harm}.{gobbling}", " ".join(details)))
+        spilled = location != "torso" and after.wounds_at("torso") != before.wounds_at("torso")
+        text = f"{opening} hits the {location} for {harm}.{gobbling}"
+        self.steps.append(Step(text, " ".join(details), ruling=weakened or spilled))
         return target if after != before else None
 
     def gobble(self, attack: DiceSet, target: int) -> tuple[int, str]:
@@ -129,8 +132,12 @@ class _Round:
             return width, f" The defence gobbles {eaten_dice}, and has {left or 'none'} left."
         if defences:
             return width, " The defence is too low." if left else " The defence has no gobble dice left."
-        slow = any(m.fighter == target and m.action in self.fighters[target].defences for m in self.waiting)
-        return width, " The defence is too slow." * slow
+        late = [
+            m.set for m in self.waiting if m.fighter == target and m.action in self.fighters[target].defences
+        ]
+        if late:
+            return width, f" The defence is too {'slow' if max(late).width < width else 'low'}."
+        return width, ""
 
     def settle(self, wounded: Sequence[int]) -> None:
         """After identical sets have all landed: the fallen lose their sets, the wounded a die a hit."""
@@ -138,15 +145,17 @@ class _Round:
             state = self.bodies[fighter].state
             if state != "ok" and self.states[fighter] not in (state, "dead"):
                 self.states[fighter] = state
-                self.drop_out(fighter, f"{who(fighter)} is {state}")
+                by_a_mix = state == "unconscious" and self.bodies[fighter].wounds_at("head").killing > 0
+                self.drop_out(fighter, f"{who(fighter)} is {state}", by_a_mix)
         for fighter in wounded:
             if moves := [move for move in self.waiting if move.fighter == fighter]:
                 self.lose_die(max(moves, key=lambda move: move.set.rank("height")), len(moves) > 1)
 
-    def drop_out(self, fighter: int, opening: str) -> None:
+    def drop_out(self, fighter: int, opening: str, ruling: bool = False) -> None:
         lost = [f"{act(m.action, fighter)} {m.set}" for m in self.waiting if m.fighter == fighter]
         self.waiting = [move for move in self.waiting if move.fighter != fighter]
-        self.steps.append(Step(f"{opening}, and loses {', '.join(lost)}." if lost else f"{opening}."))
+        text = f"{opening}, and loses {listed(lost)}." if lost else f"{opening}."
+        self.steps.append(Step(text, ruling=ruling or bool(lost)))
 
     def lose_die(self, move: _Move, had_a_choice: bool) -> None:
         opening = (
@@ -168,7 +177,7 @@ def fight(fighters: Sequence[Fighter]) -> Aftermath:
     while battle.waiting:
         together = battle.next_moves()
         wounded = [target for move in together if (target := battle.resolve(move)) is not None]
-        if {move.fighter for move in together} & set(wounded):
+        if len(together) > 1 and {move.fighter for move in together} & set(wounded):
             text = f"The {together[0].set} sets are identical, so they all land before anyone is slowed."
             battle.steps.append(Step(text, ruling=True))
         battle.settle(wounded)

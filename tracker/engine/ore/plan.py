@@ -42,6 +42,8 @@ class Modifiers:
         limits.number(self.bonus, "The bonus", 0, limits.POOL)
         limits.number(self.penalty, "The penalty", 0, limits.POOL)
         limits.number(self.difficulty, "A difficulty", 1, 10)
+        if self.called is not None:
+            limits.number(self.called, "A hit location", 1, 10)
         if self.prefer not in MEASURES:
             raise InputError("Prefer width or height.")
 
@@ -114,7 +116,7 @@ def plan_roll(actions: Sequence[Action], modifiers: Modifiers) -> Plan:
     if called and len(actions) > 1:
         raise RuleError("A called shot is a single action. Roll it alone, or leave out --called.")
 
-    chosen = min(pools, key=lambda pool: (pool.size, pool.special, pool.wiggle))
+    chosen = choose_pool(pools)
     clauses, rulings = _why_chosen(pools, chosen)
     pool = chosen.plus(Pool(modifiers.bonus + spray))
     for count, cause in ((spray, "the spray"), (modifiers.bonus, "the bonus")):
@@ -155,6 +157,11 @@ def plan_roll(actions: Sequence[Action], modifiers: Modifiers) -> Plan:
     return Plan(tuple(actions), modifiers, terms, bool(spray), tuple(reasons))
 
 
+def choose_pool(pools: Sequence[Pool]) -> Pool:
+    """The pool with the fewest dice, then the fewest special dice, then the fewest wiggle dice."""
+    return min(pools, key=lambda pool: (pool.size, pool.special, pool.wiggle))
+
+
 def _spray_dice(actions: Sequence[Action], modifiers: Modifiers) -> int:
     for action in actions:
         if modifiers.spray and action.weapon and action.weapon.spray:
@@ -185,5 +192,5 @@ def _why_chosen(pools: Sequence[Pool], chosen: Pool) -> tuple[list[str], list[st
 
 
 def _in_words(pool: Pool) -> str:
-    kinds = ((pool.hard, "hard "), (pool.normal, ""), (pool.wiggle, "wiggle "))
+    kinds = ((pool.hard, "hard "), (pool.normal, "normal " if pool.special else ""), (pool.wiggle, "wiggle "))
     return listed(f"a {kind}die" if count == 1 else f"{count} {kind}dice" for count, kind in kinds if count)

@@ -7,7 +7,8 @@ from tracker import names
 from tracker.engine.dice import read_faces
 from tracker.engine.ore.body import Harm, location_at
 from tracker.engine.ore.placement import Placement, left_over, place
-from tracker.engine.ore.plan import Plan
+from tracker.engine.ore.plan import Plan, choose_pool
+from tracker.engine.ore.pool import Pool
 from tracker.engine.ore.sets import DiceSet, read_set, sets_in
 from tracker.engine.reason import Reason, act
 from tracker.errors import InputError
@@ -104,44 +105,68 @@ def _reasons(plan: Plan, faces: Sequence[int], placement: Placement, hits: Seque
     spare = sets_in(left_over(faces, placement.sets).elements())
     for whole in made:
         parts = [found for found in (*placed.values(), *spare) if found.height == whole.height]
-        if len(parts) > 1:
+        if len(parts) > 1 and not plan.spray:
             yield Reason(f"{whole} is split into {names.listed(map(str, parts))}.", ruling=whole.width > 4)
-    if len(plan.actions) > 1:
-        yield from _lone_set_reasons(plan, placement, spare)
-    lone = len(placed) + len(spare) == 1
+    # Four of a kind can always be made two sets, so the rule of the lone set never binds it.
+    lone = len(made) == 1 and made[0].width < 4
+    binds = lone and any(
+        action not in terms.owners and made[0].height >= difficulty
+        for action, difficulty in enumerate(terms.difficulties)
+    )
+    if binds:
+        yield _lone_set_reason(plan, placement, made[0])
+    elif len(placed) == 1:
+        yield from _free_set_reasons(plan, next(iter(placed)), spare, lone)
+    short = False
     for action, difficulty in enumerate(terms.difficulties):
-        found = placed.get(action)
-        if found and not terms.on_the_mark(found):
-            yield Reason("The set succeeds, but off the mark.", action, ruling=True)
-        elif not found and spare:
-            best = max(spare, key=lambda found: found.height)
-            if best.height < difficulty:
-                yield Reason(f"{best} is lower than the difficulty of {difficulty}.", action)
-            elif not lone or action in terms.owners:
-                yield Reason(f"{best} is left unused.", action)
+        if found := placed.get(action):
+            if not terms.on_the_mark(found):
+                yield Reason("The set succeeds, but off the mark.", action, ruling=True)
+        elif not binds or action in terms.owners or made[0].height < difficulty:
+            if why := _why_no_set(difficulty, [*placed.values()], spare):
+                yield Reason(why, action)
+            else:
+                short = True
     if len(hits) > len(placed):
         yield Reason("Each set of a spray is a hit.", ruling=True)
-    if not spare and len(placed) < len(plan.actions) and not (lone and _is_bound(plan)):
+    if short:
         yield Reason(f"The dice make {names.counted(len(placed), 'set')} for {len(plan.actions)} actions.")
 
 
-def _is_bound(plan: Plan) -> bool:
-    return len(plan.terms.owners) < len(plan.actions)
+def _why_no_set(difficulty: int, placed: Sequence[DiceSet], spare: Sequence[DiceSet]) -> str | None:
+    """Why an action has no set, unless it is just that the sets ran out."""
+    highest = max(spare or placed, key=lambda found: found.height)
+    if spare and highest.height >= difficulty:
+        return f"{highest} is left unused."
+    if whole := next((found for found in placed if found.width >= 4 and found.height >= difficulty), None):
+        return f"{whole} is kept whole rather than split."
+    if highest.height < difficulty:
+        return f"{highest} is lower than the difficulty of {difficulty}."
+    return None
 
 
-def _lone_set_reasons(plan: Plan, placement: Placement, spare: Sequence[DiceSet]) -> Iterator[Reason]:
+def _lone_set_reason(plan: Plan, placement: Placement, found: DiceSet) -> Reason:
+    """Why the only set was not open to every action."""
     terms = plan.terms
-    placed = [(action, found) for action, found in enumerate(placement.sets) if found]
-    if not _is_bound(plan) or len(placed) > 1:
-        return
     special = "hard" if not terms.pool.wiggle else "special" if terms.pool.hard else "wiggle"
-    if placed and not spare:
-        action, found = placed[0]
-        of_special_dice = found.height in placement.wiggle or (found.height == 10 and terms.pool.hard > 0)
-        ruling = not of_special_dice or len(terms.owners) > 1
-        yield Reason(f"The only set goes to the action with the {special} dice.", action, ruling)
-    elif placed and placed[0][0] not in terms.owners:
-        yield Reason(f"{spare[0]} is a second set, so the sets may go anywhere.", placed[0][0], ruling=True)
-    elif not placed and len(spare) == 1 and spare[0].width < 4:
-        owner = act(terms.owners[0])
-        yield Reason(f"The only set is bound to {owner}, the action with the {special} dice.", ruling=True)
+    if found not in placement.sets:
+        owners = names.listed(map(act, terms.owners), "or")
+        return Reason(f"The only set is bound to {owners}, whose {special} dice were rolled.", ruling=True)
+    of_special_dice = found.height in placement.wiggle or (found.height == 10 and terms.pool.hard > 0)
+    return Reason(
+        f"The only set goes to the action with the {special} dice.",
+        placement.sets.index(found),
+        ruling=not of_special_dice or len(terms.owners) > 1,
+    )
+
+
+def _free_set_reasons(plan: Plan, action: int, spare: Sequence[DiceSet], lone: bool) -> Iterator[Reason]:
+    """Why the one action that succeeds may do so, when the special dice were another's."""
+    pools = [each.pool or Pool() for each in plan.actions]
+    chosen = choose_pool(pools)
+    if not chosen.special or pools[action] == chosen:
+        return
+    if action not in plan.terms.owners:
+        yield Reason(f"{spare[0]} is a second set, so the sets may go anywhere.", action, ruling=True)
+    elif lone:
+        yield Reason("No special die is left, so the only set may go anywhere.", action, ruling=True)
