@@ -1,0 +1,36 @@
+"""Short ways to write the sheets, plans and rolls that tests start from."""
+
+from tracker.engine import traits
+from tracker.engine.actions import read_actions
+from tracker.engine.ore.plan import Modifiers, plan_roll
+from tracker.engine.ore.roll import Choice, resolve
+from tracker.engine.sheet import Sheet
+
+
+def changed(before, *written):
+    after = traits.apply(before, map(traits.read_trait, written))
+    after.check()
+    return after
+
+
+def sheet(*written):
+    return changed(Sheet("Mandy"), *written)
+
+
+def plan(pools, **modifiers):
+    """`plan("7d 4d+2hd@5", bonus=1)`."""
+    return plan_roll(read_actions(None, pools.split()), Modifiers(**modifiers))
+
+
+def roll(pools, dice, wiggle=None, assign=(), **modifiers):
+    thrown = [int(face) for face in dice.split()]
+    return resolve(plan(pools, **modifiers), thrown, True, Choice(wiggle, tuple(assign)))
+
+
+def results(rolled):
+    """`fails 2x10`."""
+    return " ".join(str(found or "fails") for found in rolled.placement.sets)
+
+
+def rulings(outcome):
+    return [reason.text for reason in outcome.reasons if reason.ruling]

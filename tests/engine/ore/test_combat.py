@@ -1,0 +1,186 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from tracker.engine.ore.body import Armor, Body, Harm
+from tracker.engine.ore.combat import Fighter, fight
+from tracker.engine.ore.plan import Action, Modifiers, plan_roll
+from tracker.engine.ore.pool import Pool
+from tracker.engine.ore.roll import Choice, resolve
+from tracker.engine.ore.sets import read_set
+from tracker.engine.ore.weapon import PUNCH, Damage, Weapon
+
+PISTOL = Weapon("Pistol", Damage(by_width=True), Damage(by_width=True))
+WEAPONS = {"shoot": PISTOL, "punch": PUNCH}
+BYSTANDER = Fighter(Body())
+
+
+def fighter(*moves, at=None, **body):
+    """`fighter("shoot 3x5", "dodge 2x9", at=1)` has rolled just those sets."""
+    verbs, sets = zip(*map(str.split, moves), strict=True)
+    faces = [found.height for found in map(read_set, sets) for _ in range(found.width)]
+    actions = [Action(verb, Pool(len(faces) + len(moves) - 1), weapon=WEAPONS.get(verb)) for verb in verbs]
+    choice = Choice(assign=tuple(f"{number}={found}" for number, found in enumerate(sets, 1)))
+    return Fighter(
+        Body(**body),
+        roll=resolve(plan_roll(actions, Modifiers()), faces, True, choice),
+        targets=tuple(at if verb in WEAPONS else None for verb in verbs),
+        defences=tuple(index for index, verb in enumerate(verbs) if verb == "dodge"),
+    )
+
+
+def wounds(aftermath):
+    return [body.wounds for body in aftermath.bodies]
+
+
+def step(aftermath, words):
+    (found,) = [step for step in aftermath.steps if words in step.text]
+    return found
+
+
+def test_a_pistol_does_width_in_killing_and_in_shock_at_the_sets_height():
+    after = fight([fighter("shoot 3x5", at=1), BYSTANDER])
+    assert wounds(after) == [{}, {"right arm": Harm(4, 1)}]
+    (hit,) = after.steps
+    assert hit.text == "{who0}: {who0.act0} 3x5 at {who1} hits the right arm for 3 Killing, 3 Shock."
+    assert (hit.detail, hit.ruling) == ("The right arm has 4 Killing, 1 Shock (full).", False)
+
+
+def test_two_punches_to_the_head_knock_someone_out():
+    first = fight([fighter("punch 2x10", at=1), BYSTANDER])
+    second = fight([fighter("punch 2x10", at=1), Fighter(first.bodies[1])])
+    assert (first.states[1], second.states[1]) == ("ok", "unconscious")
+    assert wounds(second)[1] == {"head": Harm(0, 4)}
+    assert not step(second, "is unconscious").ruling
+
+
+def test_light_armour_on_the_head_turns_a_killing_shot_into_a_knockout():
+    after = fight([fighter("shoot 3x10", at=1), Fighter(Body(armor={"head": Armor(light=2)}))])
+    assert (wounds(after)[1], after.states[1]) == ({"head": Harm(1, 3)}, "unconscious")
+    assert step(after, "is unconscious").ruling
+
+
+@pytest.mark.parametrize(("heavy", "taken"), [(1, {"torso": Harm(2, 2)}), (2, {}), (9, {})])
+def test_heavy_armour_narrows_an_attack_and_stops_one_left_with_one_die(heavy, taken):
+    after = fight([fighter("shoot 3x8", at=1), Fighter(Body(armor={"torso": Armor(heavy=heavy)}))])
+    assert wounds(after)[1] == taken
+
+
+def test_damage_that_overflows_a_limb_is_marked_as_a_ruling():
+    after = fight([fighter("shoot 6x1", at=1), BYSTANDER])
+    assert wounds(after)[1] == {"left leg": Harm(5), "torso": Harm(1, 6)}
+    assert step(after, "hits the left leg").ruling
+
+
+@pytest.mark.parametrize(("dodge", "why"), [("2x9", "too slow"), ("4x5", "too low"), ("3x5", "too low")])
+def test_a_defence_narrower_or_lower_than_the_attack_gobbles_nothing(dodge, why):
+    after = fight([fighter("shoot 3x6", at=1), fighter(f"dodge {dodge}")])
+    assert step(after, "hits the right arm for 3 Killing").text.endswith(f"The defence is {why}.")
+
+
+def test_a_defence_identical_to_the_attack_comes_first_and_spends_only_what_it_needs():
+    after = fight([fighter("shoot 3x6", at=1), fighter("dodge 3x6")])
+    assert wounds(after) == [{}, {}]
+    assert after.steps[-1].text.endswith("misses. The defence gobbles 2 dice, and has 1 left.")
+
+
+def test_gobble_dice_last_the_round_and_what_remains_of_an_attack_lands():
+    attackers = [fighter(f"shoot {found}", at=0) for found in ("3x9", "3x8", "2x1")]
+    after = fight([fighter("dodge 3x9"), *attackers])
+    assert wounds(after)[0] == {"torso": Harm(2, 2), "left leg": Harm(2, 2)}
+    assert step(after, "hits the torso").ruling
+    assert step(after, "hits the left leg").text.endswith("no gobble dice left.")
+
+
+def test_a_defence_guards_only_the_defender():
+    after = fight([fighter("dodge 4x10"), fighter("shoot 2x8", at=2), BYSTANDER])
+    assert wounds(after)[2] == {"torso": Harm(2, 2)}
+
+
+def test_whoever_is_hit_first_loses_a_die_and_a_set_of_one_is_lost():
+    after = fight([fighter("shoot 3x8", at=1), fighter("shoot 2x10", at=0)])
+    assert wounds(after) == [{}, {"torso": Harm(3, 3)}]
+    assert after.steps[-1].text == "{who1} is hit first and loses a die: {who1.act0} 2x10 is lost."
+
+
+def test_the_dead_do_not_fire():
+    after = fight([fighter("shoot 4x10", at=1), fighter("shoot 3x8", at=0)])
+    assert (wounds(after)[0], after.states) == ({}, ("ok", "dead"))
+    assert step(after, "{who1} is dead, and loses {who1.act0} 3x8.").ruling
+
+
+def test_someone_who_fell_before_the_round_does_not_act():
+    after = fight([replace(fighter("shoot 3x8", at=1), state="unconscious"), BYSTANDER])
+    assert wounds(after) == [{}, {}]
+
+
+@pytest.mark.parametrize(
+    ("found", "taken", "state"), [("2x8", {"torso": Harm(2, 2)}, "ok"), ("4x10", {"head": Harm(4)}, "dead")]
+)
+def test_identical_sets_all_land_before_anyone_loses_a_die_or_falls(found, taken, state):
+    after = fight([fighter(f"shoot {found}", at=1), fighter(f"shoot {found}", at=0)])
+    assert (wounds(after), after.states) == ([taken, taken], (state, state))
+    assert step(after, "identical").ruling
+
+
+def test_one_set_alone_is_not_called_identical():
+    assert len(fight([fighter("punch 2x8", at=0)]).steps) == 1
+
+
+def test_the_die_is_lost_from_the_highest_set_even_a_defence():
+    after = fight([fighter("punch 4x8", at=1), fighter("shoot 3x2", "dodge 2x9", at=0)])
+    assert step(after, "{who1.act1} 2x9 is lost").ruling
+    assert wounds(after)[0] == {"right leg": Harm(4, 1)}
+
+
+def test_a_narrowed_set_takes_its_new_place_in_the_order():
+    after = fight([fighter("punch 4x8", at=1), fighter("run 3x9"), fighter("run 3x1")])
+    assert [step.text for step in after.steps[-2:]] == [
+        "{who2}: {who2.act0} 3x1 succeeds.",
+        "{who1}: {who1.act0} 2x9 succeeds.",
+    ]
+
+
+def test_each_hit_costs_a_die():
+    after = fight([fighter("punch 4x8", at=2), fighter("punch 4x8", at=2), fighter("shoot 3x9", at=0)])
+    assert wounds(after)[0] == {}
+
+
+def test_a_hit_that_marks_no_box_costs_no_die():
+    after = fight([fighter("shoot 3x8", at=1), fighter("shoot 2x8", at=0, armor={"torso": Armor(heavy=2)})])
+    assert wounds(after) == [{"torso": Harm(2, 2)}, {}]
+
+
+def test_each_set_of_a_spray_hits_the_one_target():
+    sten = Action("Sten", Pool(3), weapon=replace(PISTOL, spray=2))
+    burst = resolve(plan_roll([sten], Modifiers()), [8, 8, 8, 1, 1], True)
+    after = fight([Fighter(Body(), roll=burst, targets=(1,)), BYSTANDER])
+    assert wounds(after)[1] == {"torso": Harm(3, 3), "left leg": Harm(2, 2)}
+
+
+def test_a_fighter_with_no_targets_still_acts():
+    assert fight([replace(fighter("run 2x3"), targets=())]).steps[0].text.endswith("2x3 succeeds.")
+
+
+def test_in_any_brawl_the_states_follow_the_wounds_and_the_fallen_act_no_more():
+    rng = random.Random(10)
+    for _ in range(200):
+        fighters = [
+            fighter(
+                *(
+                    f"{rng.choice(('shoot', 'punch', 'dodge'))} {rng.randint(2, 4)}x{height}"
+                    for height in rng.sample((1, 6, 8, 10), 2)
+                ),
+                at=rng.randrange(4),
+            )
+            for _ in range(4)
+        ]
+        after = fight(fighters)
+        assert after.states == tuple(body.state for body in after.bodies)
+        fallen = set()
+        for line in after.steps:
+            name, _, rest = line.text.partition(" ")
+            assert name.rstrip(":") not in fallen or rest.startswith("is dead")
+            if rest.startswith(("is dead", "is unconscious")):
+                fallen.add(name)
