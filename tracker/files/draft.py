@@ -1,5 +1,6 @@
 """What a file says about one character, before it meets a sheet."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -7,10 +8,11 @@ from typing import Any, NamedTuple
 from tracker import limits, names
 from tracker.engine import traits
 from tracker.engine.ore import skills as usual
-from tracker.engine.sheet import TOTALS, Sheet
+from tracker.engine.sheet import NAMED_PARTS, TOTALS, Sheet
 from tracker.engine.traits import Trait
 from tracker.errors import InputError, about
 
+_INITIALS = 3
 _MOVED_BY_PLAY = TOTALS | {"status": "Status"}
 
 
@@ -55,7 +57,7 @@ class Draft:
         Unless the character is `new`, its wounds, its status and the running totals that it has stay as
         they are. Applying a draft a second time changes nothing.
         """
-        after = _edited(traits.apply(sheet, self.traits), self.edits)
+        after = _edited(traits.apply(sheet, map(_unsigned, self.traits)), self.edits)
         wounded = _edited(after, self.wounds)
         remarks = [*self.remarks]
         if new:
@@ -78,12 +80,25 @@ class Draft:
             yield "Wounds stay as they are; the file gives others."
 
 
+def capitalised(title: str) -> str:
+    """A trait's name with ordinary capitals if it has none or only those. `ESP` is too short to tell."""
+    if title.islower() or (title.isupper() and len(title) > _INITIALS):
+        return re.sub(r"\w[\w'\u2019]*", lambda word: word[0].capitalize(), title)
+    return title
+
+
 def subject(trait: Trait) -> tuple[str, str]:
     """What a trait sets: the same for `SMG` and `Coordination+Submachine Gun`."""
     part, name = trait.slot
     if part == "skills":
         name = name.partition("+")[2] or name
     return ("skills" if part == "miracles" else part), usual.identity(name)
+
+
+def _unsigned(trait: Trait) -> Trait:
+    """A file only sets, so its `Rifle +2` is a rating and no slip for `Rifle+=2`."""
+    is_rating = trait.slot[0] in NAMED_PARTS and "d" not in trait.value.lower()
+    return replace(trait, value=trait.value.lstrip("+")) if is_rating else trait
 
 
 def _from_play(sheet: Sheet) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from tracker.engine.ore import skills as usual
 from tracker.engine.ore.pool import looks_like_pool
 from tracker.engine.traits import RESERVED, Trait
 from tracker.errors import InputError
-from tracker.files.draft import Draft, subject
+from tracker.files.draft import Draft, capitalised, subject
 from tracker.limits import quoted
 
 _NAME_TITLES = ("name", "charactername", "character")
@@ -120,7 +120,7 @@ def _draft(cells: dict[int, str], header: Header, where: str, remarks: list[str]
         if column == header.name_column:
             continue
         if is_known(title) or _has_dice(value):
-            traits.append(Trait(title, value, where=place))
+            traits.append(Trait(capitalised(title), value, where=place))
         else:
             unread.append(f"{title}: {value}")
             remarks.append(

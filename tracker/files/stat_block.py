@@ -69,8 +69,8 @@ def _could_be_name(passage: Passage) -> bool:
 def _likeliest(passages: Sequence[Passage], could_be: list[int], needed: bool) -> list[int]:
     """The last that opens a paragraph, capitalised if any is. Any will do where a name is `needed`."""
     opening = [index for index in could_be if passages[index].opens_paragraph]
-    capitalised = [index for index in opening if passages[index].text.split()[-1].strip('("')[:1].isupper()]
-    return (capitalised or opening or (could_be if needed else []))[-1:]
+    proper = [index for index in opening if passages[index].text.split()[-1].strip('("')[:1].isupper()]
+    return (proper or opening or (could_be if needed else []))[-1:]
 
 
 def _draft(title: Passage, passages: Sequence[Passage]) -> Draft:

@@ -37,7 +37,7 @@ _ENTRY = re.compile(
     rf"(?: ?(?P<bracket>{_BRACKET}))?(?P<colon>:)? ?",
     re.IGNORECASE,
 )
-_LABEL = re.compile(r"(?P<label>[^\W\d][\w &'/-]{0,40}+)(?:\([^()]{0,40}+\))?(?:: ?|$)")
+_LABEL = re.compile(rf"(?P<label>{_WORD}(?: {_WORD}){{0,7}}+) ?(?:\([^()]{{0,40}}+\))?(?:(?P<colon>:) ?|$)")
 _BARE_TITLE = re.compile(r"(?P<label>stats|attributes|skills|talents|miracles) (?:[\u2013\u2014-] )?", re.I)
 _SENTENCE_END = re.compile(rf"{_BRACKET}|(?P<end>[.!?](?: |$))")
 _CLAUSE_END = re.compile(rf"{_BRACKET}|\d,\d|(?P<end>[,;|\u2022\u00b7] ?)")
@@ -97,7 +97,7 @@ def heading(text: str) -> tuple[Section, str] | None:
     match = _LABEL.match(text) or _BARE_TITLE.match(text)
     if not match:
         return None
-    label, rest = match["label"].strip(), text[match.end() :]
+    label, rest = match["label"], text[match.end() :]
     words = [names.key(word) for word in label.split()]
     valued = re.match(r"[+(-]?\d", rest)
     stat = names.exact(label, usual.STATS) or (words[1:] == ["skills"] and names.exact(words[0], usual.STATS))
@@ -105,7 +105,7 @@ def heading(text: str) -> tuple[Section, str] | None:
         return Section("skill", stat, listing=True), rest
     if len(words) <= 3 and words[-1] in _KINDS and not _PROSE.search(label):
         return Section(_KINDS.get(names.key(label)) or _KINDS[words[-1]], listing=True), rest
-    if ":" in match[0] and not valued:
+    if match.groupdict().get("colon") and not valued:
         return Section("notes", listing=True), rest
     return None
 

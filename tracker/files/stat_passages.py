@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tracker.files.stat_entries import Entry, Section, heading, read_passage, starts_level, starts_list
+from tracker.files.stat_entries import (
+    Entry,
+    Reading,
+    Section,
+    heading,
+    read_passage,
+    starts_level,
+    starts_list,
+)
 
 _MARKUP = re.compile(r"\[/?[biu]\]|[*`\u00ad\u200b\ufeff]|__|^ ?[#>]++", re.IGNORECASE)
 _BULLET = re.compile(r"\s*+(?:[\u2022\u00b7\u25aa\u25cf\u25e6\uf0b7]|(?:[*\u2013\u2014-]|\d\d?[.)])\s)")
@@ -53,16 +61,21 @@ def read_passages(text: str, label: str) -> Iterator[Passage]:
             end += 1
         joined = " ".join(line.text for line in lines[start:end])
         reading = read_passage(joined, section)
-        listed = bool(reading.entries or reading.unread)
+        opened = heading(joined)
+        listed = not opened or bool(opened[1])
         unread = reading.unread
         if unread and not reading.entries:
             unread = [line.written for line in lines[start:end]]
         span = f"line {first.number}" if end == start + 1 else f"lines {first.number}-{end}"
         yield Passage(f"{label}, {span}", joined, opens, (*reading.entries,), (*unread,), reading.headed)
-        if not (reading.headed and listed):
-            section = reading.section
-        elif reading.section.kind != "notes":
-            section = reading.section.ended  # a list on its heading's line ends with that line
+        section = _section_after(section, reading) if listed else reading.section
+
+
+def _section_after(before: Section, reading: Reading) -> Section:
+    """A list on its heading's line ends with that line; one below its heading outlasts a full stop."""
+    if reading.headed:
+        return before if reading.section.kind == "notes" else reading.section.ended
+    return reading.section if any(entry.kind == "level" for entry in reading.entries) else before
 
 
 def _line(number: int, written: str) -> _Line:

@@ -8,6 +8,7 @@ from tracker.engine.ore import skills as usual
 from tracker.engine.ore.pool import Pool, read_dice_or_number
 from tracker.engine.traits import NO_STAT, Trait
 from tracker.errors import InputError, about
+from tracker.files.draft import capitalised
 from tracker.files.stat_entries import Entry
 
 Placed = tuple[str, Entry]
@@ -24,7 +25,7 @@ def settle(entries: Sequence[Placed]) -> tuple[list[Trait], list[str]]:
     }
     traits = []
     for where, entry in entries:
-        name, value = entry.name, entry.value
+        name, value = capitalised(entry.name), entry.value
         if entry.kind == "skill" and entry.total:
             stat, doubt = _stat_by_total(where, entry, stats)
             name, value = (f"{stat}+{name}", value) if stat else (f"{NO_STAT}+{name}", entry.total)
