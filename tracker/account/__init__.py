@@ -1,0 +1,1 @@
+"""Entries put into words and JSON, once, for every front end."""

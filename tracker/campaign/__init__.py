@@ -1,0 +1,1 @@
+"""What a GM does. Each action is one transaction, and hands out frozen values."""

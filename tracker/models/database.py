@@ -16,11 +16,11 @@ LOCK_SECONDS = 30
 _RESTORE = "Put a backup in its place, or make a new campaign from one with `tracker restore`."
 _READ_ONLY = "is read-only, so nothing was saved. Allow writing to the file and its folder"
 _SQLITE_TROUBLE = {
-    sqlite3.SQLITE_BUSY: f"has been locked by another program for {LOCK_SECONDS} seconds. Close it and try again",
+    sqlite3.SQLITE_BUSY: f"was locked by another program for {LOCK_SECONDS} s. Close it and try again",
     sqlite3.SQLITE_READONLY: _READ_ONLY,
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that you may read and write the file and its folder",
     sqlite3.SQLITE_FULL: "is on a full disk, so nothing was saved. Free some space and try again",
-    sqlite3.SQLITE_IOERR: "could not be read or written, so nothing was saved. Its disk may be full or failing",
+    sqlite3.SQLITE_IOERR: "cannot be read or written, so nothing was saved. Its disk may be full or failing",
     sqlite3.SQLITE_CORRUPT: f"is damaged. {_RESTORE[:-1]}",
     sqlite3.SQLITE_NOTADB: "is not a campaign, or is damaged. Check the path, or put a backup in its place",
 }

@@ -1,6 +1,7 @@
 """Running Alembic's migrations inside one transaction."""
 
 from contextlib import closing
+from importlib.resources import files
 from pathlib import Path
 
 from alembic import command
@@ -13,7 +14,7 @@ from tracker.models.address import Address
 from tracker.models.database import Database
 from tracker.models.opening import HEAD, revision_of
 
-SCRIPTS = "tracker:migrations"
+SCRIPTS = str(files("tracker.migrations"))
 
 
 def upgrade(connection: Connection, revision: str = HEAD) -> None:
@@ -22,7 +23,7 @@ def upgrade(connection: Connection, revision: str = HEAD) -> None:
     With them on, a batch migration's DROP TABLE would cascade. So they are checked at the end instead.
     """
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", SCRIPTS)
+    config.set_main_option("script_location", SCRIPTS.replace("%", "%%"))
     command.upgrade(config, revision)
     if connection.dialect.name == "sqlite" and (
         row := connection.exec_driver_sql("PRAGMA foreign_key_check").first()
@@ -31,7 +32,7 @@ def upgrade(connection: Connection, revision: str = HEAD) -> None:
 
 
 def bring_up_to_date(address: Address) -> Path | None:
-    """Back the campaign up, then migrate it. Returns the backup, or None if another process got there first."""
+    """Back the campaign up, then migrate it. Returns the backup, or None if another process was first."""
     with closing(Database(address, foreign_keys=False)) as database, database.rebuild() as connection:
         revision = revision_of(connection, database.label)
         if revision == HEAD:

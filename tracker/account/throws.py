@@ -1,0 +1,188 @@
+"""One throw of dice as a reader is told it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tracker.campaign.entry import Body
+from tracker.engine.lenga.cast import CELLS, Cast
+from tracker.engine.ore.body import location_at
+from tracker.engine.ore.placement import Placement
+from tracker.engine.ore.plan import Action, Plan
+from tracker.engine.ore.roll import Roll
+from tracker.engine.reason import Reason, act, who
+from tracker.names import counted, listed
+
+Names = Mapping[str, str]
+"""What each placeholder stands for."""
+_PLACEHOLDER = re.compile(r"\{[a-z0-9.]+\}")
+
+
+class Die(NamedTuple):
+    face: int
+    kind: str = "normal"
+    """`normal`, `called`, `hard` or `wiggle`."""
+
+
+class Result(NamedTuple):
+    action: str
+    succeeded: bool
+    outcome: str
+    """`2x10`, `3 successes` or `fails`."""
+    effect: str = ""
+    why: str = ""
+
+
+class Total(NamedTuple):
+    cells: str
+    value: int
+    reached: bool
+
+
+class Throw(NamedTuple):
+    who: str
+    doing: str
+    typed: bool
+    dice: tuple[Die, ...]
+    results: tuple[Result, ...]
+    planning: tuple[str, ...]
+    """How the pool or the need came about."""
+    reasons: tuple[str, ...]
+    source: Roll | Cast
+    totals: tuple[Total, ...] = ()
+    """The lines or corners of a grid."""
+
+    @property
+    def is_cast(self) -> bool:
+        return isinstance(self.source, Cast)
+
+    @property
+    def all_reasons(self) -> list[str]:
+        return [*self.planning, *(result.why for result in self.results if result.why), *self.reasons]
+
+
+def names_in(body: Body) -> dict[str, str]:
+    found = {who(index): actor.name for index, actor in enumerate(body.who)}
+    for index, throw in body.throws():
+        called = (
+            [action.name for action in throw.plan.actions] if isinstance(throw, Roll) else [throw.plan.name]
+        )
+        found |= {act(position, index): name for position, name in enumerate(called)}
+        found[who(index)] = found[who(index)] or f"the {('first', 'second')[index > 0]} side ({called[0]})"
+    return found
+
+
+def sentence(text: str, names: Names, ruling: bool = False) -> str:
+    """`text` with its placeholders filled, starting with a capital even where an alias does not."""
+    filled = _PLACEHOLDER.sub(lambda match: names.get(match[0], match[0]), text)
+    return capital(filled) + " (Ruling.)" * ruling
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def doing(plan: Plan, aims: Sequence[str] = ()) -> str:
+    """`Drive (7d) and Hairstyling (3d+3hd)`, with whom each action is aimed at where `aims` says."""
+    aims = aims or [""] * len(plan.actions)
+    parts = map(_action, plan.actions, plan.terms.difficulties, aims)
+    called = f", called to the {location_at(plan.terms.called)}" if plan.terms.called else ""
+    return listed(parts) + called
+
+
+def _action(action: Action, difficulty: int, aim: str) -> str:
+    details = [str(action.pool)] if action.pool and str(action.pool) != action.name else []
+    details += [f"difficulty {difficulty}"] * (difficulty > 1)
+    return action.name + f" ({', '.join(details)})" * bool(details) + aim
+
+
+def planning(plan: Plan) -> tuple[str, ...]:
+    return _sentences(plan.reasons, _action_names(plan))
+
+
+def dice_of(roll: Roll) -> tuple[Die, ...]:
+    pool, called = roll.plan.terms.pool, roll.plan.terms.called
+    kinds = (
+        ["normal"] * len(roll.thrown)
+        + ["called"] * bool(called)
+        + ["hard"] * pool.hard
+        + ["wiggle"] * pool.wiggle
+    )
+    return tuple(map(Die, roll.dice, kinds))
+
+
+def grouped(throw: Throw) -> list[tuple[bool, list[Die]]]:
+    """The dice with each set that counts gathered together, and marked true; then the rest."""
+    roll, left, groups = throw.source, [*throw.dice], []
+    if isinstance(roll, Roll):
+        for found in [hit.set for hit in roll.hits] if roll.plan.spray else filter(None, roll.placement.sets):
+            dice = [die for die in left if die.face == found.height][: found.width]
+            groups.append((True, dice))
+            for die in dice:
+                left.remove(die)
+    return groups + [(False, left)] * bool(left)
+
+
+def placement_words(plan: Plan, placement: Placement) -> str:
+    """One of a player's options: `Drive 3x7, Hairstyling 2x3 (wiggle 7, 7, 3)`."""
+    parts = [
+        f"{action.name} {found or 'fails'}"
+        + (f" to the {location_at(found.height)}" if found and action.weapon else "")
+        for action, found in zip(plan.actions, placement.sets, strict=False)
+    ]
+    return ", ".join(parts) + f" (wiggle {', '.join(map(str, placement.wiggle))})" * bool(placement.wiggle)
+
+
+def tell_roll(name: str, roll: Roll, aims: Sequence[str] = ()) -> Throw:
+    """With `aims` it is part of a round, whose own account says what the hits did."""
+    names = _action_names(roll.plan)
+    results = []
+    for index, (action, found) in enumerate(zip(roll.plan.actions, roll.placement.sets, strict=False)):
+        hits = [hit for hit in roll.hits if hit.action == index]
+        outcome = ", ".join(str(hit.set) for hit in hits) or str(found or "fails")
+        effect = "" if aims else "; ".join(f"{hit.location}: {hit.harm}" for hit in hits)
+        why = " ".join(_sentences([reason for reason in roll.reasons if reason.action == index], names))
+        results.append(Result(action.name, found is not None, outcome, effect, why))
+    reasons = _sentences([reason for reason in roll.reasons if reason.action is None], names)
+    return Throw(
+        name,
+        doing(roll.plan, aims),
+        roll.typed,
+        dice_of(roll),
+        tuple(results),
+        planning(roll.plan),
+        reasons,
+        roll,
+    )
+
+
+def tell_cast(name: str, cast: Cast, aims: Sequence[str] = ()) -> Throw:
+    plan = cast.plan
+    if not cast.successes:
+        outcome = "fails"
+    else:
+        outcome = counted(cast.successes, "success", "successes") if plan.on_grid else "succeeds"
+    effect = "" if cast.margin is None else f"margin {cast.margin:+}"
+    if cast.effect_dice:
+        effect = f"effect {cast.effect}" + f" ({' + '.join(map(str, cast.effect_dice))})" * (
+            len(cast.effect_dice) > 1
+        )
+    return Throw(
+        name,
+        f"{plan.name} ({plan.attribute}{', 3d6' * (not plan.on_grid)}){''.join(aims)}",
+        cast.typed,
+        tuple(map(Die, cast.dice)),
+        (Result(plan.name, cast.successes > 0, outcome, effect),),
+        _sentences(plan.reasons, {}),
+        _sentences(cast.reasons, {}),
+        cast,
+        tuple(map(Total, CELLS[plan.attribute], cast.totals, cast.reached)) if plan.on_grid else (),
+    )
+
+
+def _action_names(plan: Plan) -> Names:
+    return {act(index): action.name for index, action in enumerate(plan.actions)}
+
+
+def _sentences(reasons: Sequence[Reason], names: Names) -> tuple[str, ...]:
+    return tuple(sentence(reason.text, names, reason.ruling) for reason in reasons)

@@ -1,0 +1,155 @@
+"""What each combatant means to do in the next round."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import delete, func, select
+
+from tracker import limits, names
+from tracker.campaign import journal, sheets
+from tracker.campaign.entry import Declared, stored
+from tracker.campaign.rolls import point_out
+from tracker.campaign.sheets import Character, Roster
+from tracker.campaign.store import Campaign, Transaction
+from tracker.engine import actions
+from tracker.engine.lenga.cast import CastPlan
+from tracker.engine.ore import skills
+from tracker.engine.ore.plan import Modifiers, Plan, plan_roll
+from tracker.engine.ore.pool import Pool
+from tracker.errors import InputError, RuleError, StorageError, about
+from tracker.models.log import Declaration
+
+
+class Intent(NamedTuple):
+    """A declaration, read against the sheet as it is now."""
+
+    character: Character
+    declared: Declared
+    plan: Plan | CastPlan
+    targets: tuple[Character | None, ...]
+    """For each action, whom it is aimed at."""
+    defences: tuple[int, ...]
+
+
+class Board(NamedTuple):
+    declared: list[Intent]
+    waiting: list[Character]
+    """Who could still declare, next first."""
+
+
+def sense(character: Character) -> int:
+    return character.sheet.stats.get("Sense", Pool()).size
+
+
+def turn_order(character: Character) -> tuple[int, bool, str]:
+    """Lowest Sense first, NPCs first on a tie, then by name."""
+    return sense(character), not character.sheet.npc, names.key(character.sheet.name)
+
+
+def declare(campaign: Campaign, words: Sequence[str], details: Declared, targets: Sequence[str]) -> Intent:
+    """Store an intention in place of any earlier one by the same character."""
+    with campaign.write() as tx:
+        roster = Roster(tx)
+        character, rest = roster.take(words)
+        if not rest:
+            raise InputError(
+                f"Say what {character.sheet.name} does, as in `declare Mandy luger --target Guard`."
+            )
+        aimed = tuple(roster.find(target).id for target in targets)
+        note = limits.text(details.note, "A note")
+        declared = msgspec.structs.replace(details, words=tuple(rest), targets=aimed, note=note)
+        intent = read_intent(tx, character, declared)
+        if len(pending(tx).keys() | {character.id}) > limits.COMBATANTS:
+            raise InputError(f"A round takes at most {limits.COMBATANTS} declarations.")
+        for someone in (character, *intent.targets):
+            point_out(tx, someone)
+        journal.warn_of_names(tx, note)
+        position = (tx.sql.scalar(select(func.max(Declaration.position))) or 0) + 1
+        after = journal.last_number(tx)
+        tx.orm.merge(
+            Declaration(
+                character_id=character.id, position=position, after_entry=after, body=stored(declared)
+            )
+        )
+        return intent
+
+
+def withdraw(campaign: Campaign, words: Sequence[str]) -> list[str]:
+    """Take back one character's declaration, or with no name everyone's. Returns whose."""
+    with campaign.write() as tx:
+        declared = pending(tx).keys()
+        chosen = declared & {Roster(tx).find(" ".join(words)).id} if words else set(declared)
+        if not chosen:
+            raise RuleError("There is no such declaration to withdraw. `tracker declare` lists them.")
+        tx.sql.execute(delete(Declaration).where(Declaration.character_id.in_(chosen)))
+        return [sheets.load(tx, character_id).sheet.name for character_id in sorted(chosen)]
+
+
+def board(campaign: Campaign) -> Board:
+    with campaign.read() as tx:
+        declared = pending(tx)
+        everyone = sorted(Roster(tx).everyone(), key=turn_order)
+        return Board(
+            [
+                read_intent(tx, character, declared[character.id])
+                for character in everyone
+                if character.id in declared
+            ],
+            [c for c in everyone if c.id not in declared and c.sheet.state == "ok" and not c.sheet.retired],
+        )
+
+
+def pending(tx: Transaction) -> dict[int, Declared]:
+    try:
+        rows = tx.sql.execute(select(Declaration.character_id, Declaration.body))
+        return {character_id: msgspec.json.decode(body, type=Declared) for character_id, body in rows}
+    except msgspec.DecodeError as error:
+        raise StorageError(f"A declaration is damaged ({error}). Restore a backup.") from None
+
+
+def read_intent(tx: Transaction, character: Character, declared: Declared) -> Intent:
+    sheet = character.sheet
+    with about(f"{sheet.name}'s declaration"):
+        targets = [sheets.load(tx, target) for target in declared.targets]
+        if not all(target.sheet.name for target in targets):
+            raise RuleError("its target is no longer in the campaign. Declare again.")
+        if actions.names_a_spell(sheet, declared.words):
+            if declared.modifiers != Modifiers() or declared.defend or len(targets) > 1:
+                raise InputError(
+                    "a spell takes --tn, --modifier, --method and one --target, and no other option."
+                )
+            spell = actions.read_cast(
+                sheet, declared.words, tx.rules, declared.tn, declared.modifier, declared.method
+            )
+            actions.paid(sheet, spell)
+            return Intent(character, declared, spell, (*targets, None)[:1], ())
+        if declared.tn or declared.modifier or declared.method:
+            raise InputError("--tn, --modifier and --method are for spells. Use --bonus or --penalty.")
+        plan = plan_roll(actions.read_actions(sheet, declared.words), declared.modifiers)
+        defences = _defences(plan, declared.defend)
+        return Intent(character, declared, plan, _aim(plan, defences, targets), defences)
+
+
+def _defences(plan: Plan, defend: Sequence[str]) -> tuple[int, ...]:
+    called = [action.name for action in plan.actions]
+    chosen = {names.find(typed, dict.fromkeys(called), "action of this declaration") for typed in defend}
+    return tuple(
+        i
+        for i, name in enumerate(called)
+        if name in chosen or skills.identity(name.rpartition("+")[2]) == "dodge"
+    )
+
+
+def _aim(plan: Plan, defences: Sequence[int], targets: Sequence[Character]) -> tuple[Character | None, ...]:
+    attacks = [index for index, action in enumerate(plan.actions) if action.weapon and index not in defences]
+    if targets and not attacks:
+        raise InputError(
+            "--target needs an attack. Name a weapon or punch, not a skill; `tracker weapon set` adds one."
+        )
+    if attacks and len(targets) not in (1, len(attacks)):
+        raise InputError(
+            f"{plan.actions[attacks[0]].name} is an attack. Give one --target, or one for each attack."
+        )
+    aimed = dict(zip(attacks, [*targets] * len(attacks), strict=False))
+    return tuple(aimed.get(index) for index in range(len(plan.actions)))

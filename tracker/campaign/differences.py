@@ -1,0 +1,119 @@
+"""What differs between two sheets, with the words that the log freezes for it."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from tracker import limits
+from tracker.campaign.entry import Change
+from tracker.campaign.sheets import PARTS, PLAIN
+from tracker.engine.sheet import LEVELS, TOTALS, Sheet
+from tracker.engine.traits import Trait
+
+_FLAGS = {
+    "npc": ("A player character", "An NPC"),
+    "hidden": ("No longer hidden", "Hidden from the players"),
+    "retired": ("Back in play", "Retired"),
+}
+
+
+def differences(before: Sheet, after: Sheet, who: int, asked: Sequence[Trait] = ()) -> Iterator[Change]:
+    """A running total that was `asked` for counts even when it comes out the same.
+
+    Otherwise the players could tell from `mana=full` that some had been spent in secret.
+    """
+    for part in PLAIN:
+        old, new = getattr(before, part), getattr(after, part)
+        traits = [trait for trait in asked if trait.slot[0] == part]
+        if part in TOTALS and (old != new or traits):
+            yield _total(who, part, old, new, traits)
+        elif old != new:
+            yield Change(who, part, None, old, new, *_plain_words(part, old, new))
+    for part in PARTS:
+        olds, news = getattr(before, part), getattr(after, part)
+        for item in {**olds, **news}:
+            if (old := olds.get(item)) != (new := news.get(item)):
+                words = _item_words(before, after, part, item)
+                yield Change(who, part, item, msgspec.to_builtins(old), msgspec.to_builtins(new), *words)
+
+
+def _total(who: int, part: str, old: int | None, new: int | None, traits: Sequence[Trait]) -> Change:
+    label = TOTALS[part]
+    if old is None or new is None:
+        text = f"{label} is no longer tracked" if new is None else f"{label} {new}"
+        return Change(who, part, None, old, new, text, f"{label} is set anew")
+    text = f"{label} {old} -> {new}"
+    if any(not trait.sign for trait in traits):
+        refilled = traits[-1].value.lower() == "full"
+        return Change(who, part, None, old, new, text, f"{label} is {'refilled' if refilled else 'set anew'}")
+    amount = (
+        sum(t.sign * limits.number(t.value, label, 0, limits.TOTAL) for t in traits) if traits else new - old
+    )
+    capped = " (the maximum)" * (amount != new - old)
+    return Change(who, part, None, old, new, text + capped, f"{label} {amount:+}", amount)
+
+
+def _plain_words(part: str, old: object, new: object) -> tuple[str, str]:
+    if part == "name":
+        return (f"Renamed from {old}",) * 2 if old else ("Added", "")
+    if part in _FLAGS:
+        text = _FLAGS[part][bool(new)]
+        return text, text if part == "retired" else ""
+    if part == "alias":
+        return f'Known to the players as "{new}"' if new else "Known to the players by name", ""
+    if part == "notes":
+        return "GM's notes changed" if old else "GM's notes added", ""
+    if part == "status":
+        return f"Status {old} -> {new}", "Back with the party" if new == "ok" else f"Now {new}"
+    return _words(LEVELS[part], None if old is None else str(old), None if new is None else str(new))
+
+
+def _words(label: str, old: str | None, new: str | None, aside: str = "") -> tuple[str, str]:
+    if new is None:
+        return (f"{label.rstrip(':')} removed",) * 2
+    return (
+        f"{label} {f'{old} -> ' if old and old != new else ''}{new}{aside}",
+        f"{label.rstrip(':')} is now {new}",
+    )
+
+
+def _item_words(before: Sheet, after: Sheet, part: str, item: str) -> tuple[str, str]:
+    label = item.capitalize()
+    if part == "wounds":
+        old, new = before.body.wounds_at(item), after.body.wounds_at(item)
+        moves = ((new.killing - old.killing, "Killing"), (new.shock - old.shock, "Shock"))
+        fate = f"; now {after.state}" if before.state != after.state and item in ("head", "torso") else ""
+        room = "full" if after.body.is_full(item) else f"of {after.body.boxes_at(item)} boxes"
+        brief = ", ".join(f"{points:+} {kind}" for points, kind in moves if points)
+        return f"{label}: {new} ({room}){fate}", f"{label} {brief}{fate}"
+    if part == "boxes":
+        return _words(f"{label} boxes", str(before.body.boxes_at(item)), str(after.body.boxes_at(item)))
+    aside = ""
+    if part == "skills" and item in after.skills:
+        aside = f" ({after.make_up(item)})"
+    elif part == "stats":
+        moved = [
+            f"{name} {after.total(s, name)}"
+            for name, s in after.skills.items()
+            if s.stat == item and name in before.skills
+        ]
+        aside = f" (so {', '.join(moved)})" if moved else ""
+    label = {"armor": f"{label} armour", "lenga": label, "spells": f"{item}:", "weapons": f"{item}:"}.get(
+        part, item
+    )
+    return _words(label, shown(before, part, item), shown(after, part, item), aside)
+
+
+def shown(sheet: Sheet, part: str, item: str) -> str | None:
+    """An item of a sheet in a few words, or None if it is not there."""
+    value = getattr(sheet, part).get(item)
+    if value is None:
+        return None
+    if part in ("skills", "miracles"):
+        return str(sheet.pools[item])
+    if part == "spells":
+        cost = f", {value.mana} mana" * bool(value.mana)
+        return f"{value.attribute}, skill {value.skill}, TN {value.tn}{cost}"
+    if part == "weapons":
+        return f"{sheet.weapon_pool(value, item)[0]} ({value.skill}), {value.effect}"
+    return str(value)

@@ -1,0 +1,130 @@
+"""Reading the log, in pages short enough that no roll waits on a reader."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, exists, func, select, tuple_
+
+from tracker import limits, names
+from tracker.campaign import journal, players, sessions
+from tracker.campaign.entry import Entry
+from tracker.campaign.sheets import Roster
+from tracker.campaign.store import Campaign, Transaction
+from tracker.models import log
+
+_PAGE = 500
+
+
+@dataclass(frozen=True)
+class Query:
+    gm: bool = True
+    """False gives the players' view."""
+    session: int | None = None
+    """By the GM's numbering."""
+    character: str | None = None
+    action: str | None = None
+    search: str | None = None
+    failed: bool = False
+    starred: bool = False
+    standing: bool = False
+    """Leave out what is void, as the players' view always does."""
+
+
+def entries(
+    campaign: Campaign,
+    query: Query,
+    newest_first: bool = False,
+    page: int = _PAGE,
+    tick: Callable[[], None] = lambda: None,
+    shown_as: int | None = None,
+) -> Iterator[Entry]:
+    """Every entry that matches, in the order of the story. Calls `tick` for each.
+
+    `shown_as` is the players' number for the query's session, where the caller has already counted it.
+    """
+    with campaign.read() as tx:
+        statement, order = _statement(tx, query)
+    statement = statement.order_by(*(column.desc() if newest_first else column for column in order)).limit(
+        page
+    )
+    numbering = (
+        sessions.PlayersNumbers(query.session or 0, shown_as) if shown_as else sessions.PlayersNumbers()
+    )
+    rest = statement
+    while True:
+        with campaign.read() as tx:
+            rows = tx.sql.execute(rest).all()
+            masks = {} if query.gm else players.masks(tx)
+            shown = (
+                {}
+                if query.gm
+                else {n: numbering.of(tx, n) for n in dict.fromkeys(row.number for row in rows)}
+            )
+        # Joined to its participants, an entry comes once for each action that matches.
+        for row in {row.id: row for row in rows}.values():
+            entry = journal.entry_of(row, row.number)
+            tick()
+            if query.gm:
+                yield entry
+                continue
+            entry = players.censored(entry, masks, shown[row.number])
+            if not query.search or names.fold(query.search) in journal.search_text(entry.body):
+                yield entry
+        if len(rows) < page:
+            return
+        position, last = tuple_(*order), tuple_(rows[-1].place, rows[-1].id)
+        rest = statement.where(position < last if newest_first else position > last)
+
+
+def latest(campaign: Campaign, query: Query, limit: int) -> list[Entry]:
+    """The last `limit` entries that match, oldest first."""
+    limits.number(limit, "The limit", 1, limits.TOTAL)
+    return [*islice(entries(campaign, query, newest_first=True, page=min(limit + 1, _PAGE)), limit)][::-1]
+
+
+def size(campaign: Campaign) -> int:
+    """How many entries have ever been made."""
+    with campaign.read() as tx:
+        return journal.last_number(tx)
+
+
+def _statement(tx: Transaction, query: Query) -> tuple[Select[Any], tuple[Any, Any]]:
+    entry, participant = log.Entry, log.Participant
+    statement = select(entry.__table__, log.GameSession.number).select_from(entry).outerjoin(log.GameSession)
+    order: tuple[Any, Any] = (entry.place, entry.id)
+    if not query.gm:
+        statement = statement.where(players.visible())
+    else:
+        statement = statement.where(
+            entry.state == log.State.STANDS if query.standing else entry.state != log.State.DRAFT
+        )
+    if query.session is not None:
+        statement = statement.where(entry.session_id == sessions.numbered(tx, query.session).id)
+    if query.starred:
+        statement = statement.where(entry.starred)
+    if query.search and query.gm:
+        wanted = names.fold(limits.text(query.search, "A search"))
+        statement = statement.where(entry.search.contains(wanted, autoescape=True))
+    if doing := _participant_conditions(tx, query):
+        if query.character and query.session is None:
+            statement = statement.join(participant, participant.entry_id == entry.id).where(*doing)
+            order = (participant.place, participant.entry_id)
+        else:
+            statement = statement.where(exists().where(participant.entry_id == entry.id, *doing))
+    return statement, order
+
+
+def _participant_conditions(tx: Transaction, query: Query) -> list[ColumnElement[bool]]:
+    participant = log.Participant
+    conditions = []
+    if query.character:
+        conditions.append(participant.character_id == Roster(tx).find(query.character).id)
+    if query.action:
+        words = journal.action_words(names.clean(query.action, "An action's name"))
+        whole = func.replace(participant.action, " ", "") == words.replace(" ", "")
+        conditions.append(participant.action.contains(words, autoescape=True) | whole)
+    if query.failed:
+        conditions.append(participant.succeeded.is_(False))
+    return conditions
