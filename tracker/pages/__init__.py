@@ -1,0 +1,1 @@
+"""Jinja set-up, and what each page is given."""

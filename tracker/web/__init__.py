@@ -1,0 +1,1 @@
+"""The live table: the players' pages, served read-only."""

@@ -1,0 +1,62 @@
+"""The log as CSV and as JSON Lines."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+
+from tracker.account.entries import outcome, tell
+from tracker.account.records import entry_record, time_of
+from tracker.campaign.entry import Entry
+
+COLUMNS = (
+    "entry",
+    "session",
+    "time",
+    "kind",
+    "character",
+    "action",
+    "dice",
+    "result",
+    "note",
+    "secret",
+    "void",
+)
+
+
+def as_json_lines(entries: Iterable[Entry]) -> Iterator[str]:
+    for entry in entries:
+        yield json.dumps(entry_record(entry)) + "\n"
+
+
+def as_csv(entries: Iterable[Entry]) -> Iterator[str]:
+    yield "\ufeff" + _line(COLUMNS)  # the mark by which Excel knows UTF-8
+    for entry in entries:
+        account = tell(entry)
+        yield _line(
+            (
+                entry.number,
+                entry.session,
+                time_of(entry),
+                account.kind,
+                "; ".join(actor.name for actor in entry.body.who),
+                "; ".join(throw.doing for throw in account.throws),
+                "; ".join(" ".join(str(die.face) for die in throw.dice) for throw in account.throws),
+                account.headline if account.kind == "unreadable" else outcome(account),
+                account.note,
+                "yes" if entry.secret else "no",
+                "yes" if entry.void else "no",
+            )
+        )
+
+
+def _line(cells: Iterable[object]) -> str:
+    """A cell that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+    line = io.StringIO()
+    safe = (
+        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell
+        for cell in cells
+    )
+    # Every text is quoted, so that a spreadsheet that splits at semicolons finds no new cell within one.
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(safe)
+    return line.getvalue()

@@ -1,0 +1,108 @@
+"""What a recap says of a session as a whole. It is gathered entry by entry, and keeps few of them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tracker.account.chances import LuckTable, percent, surprise
+from tracker.account.entries import Account, tell
+from tracker.account.throws import Throw, capital
+from tracker.campaign.entry import Change, Entry
+from tracker.engine.sheet import TOTALS
+
+UNLIKELY = 0.25
+"""The greatest chance at which a throw may be a highlight."""
+_OF_EACH = 2
+
+
+class Highlight(NamedTuple):
+    label: str
+    account: Account
+    throw: Throw | None
+
+
+class _Upset(NamedTuple):
+    chance: float
+    entry: Entry
+    position: int
+
+
+@dataclass
+class _Changes:
+    name: str
+    amounts: Counter[str] = field(default_factory=Counter)
+    others: dict[object, str] = field(default_factory=dict)
+
+    def add(self, change: Change) -> None:
+        if change.amount is not None:
+            self.amounts[change.part] += change.amount
+        elif change.brief:
+            # Wounds add up; for anything else the last word is the one that holds.
+            self.others[len(self.others) if change.part == "wounds" else (change.part, change.item)] = (
+                change.brief
+            )
+
+    @property
+    def lines(self) -> list[str]:
+        return [f"{TOTALS[part]} {amount:+}" for part, amount in self.amounts.items() if amount] + [
+            *self.others.values()
+        ]
+
+
+class Digest:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.luck = LuckTable()
+        self._present: dict[object, tuple[str, bool]] = {}
+        self._starred: list[Entry] = []
+        self._upsets: dict[bool, list[_Upset]] = {True: [], False: []}
+        self._changes: dict[object, _Changes] = {}
+        for entry in entries:
+            self._add(entry)
+
+    def present(self, npc: bool) -> list[str]:
+        """Who took part: the player characters, or the others."""
+        return [name for name, is_npc in self._present.values() if is_npc == npc]
+
+    @property
+    def changes(self) -> list[tuple[str, list[str]]]:
+        return [(capital(changes.name), changes.lines) for changes in self._changes.values() if changes.lines]
+
+    @property
+    def highlights(self) -> list[Highlight]:
+        found = []
+        for entry in self._starred:
+            account = tell(entry)
+            found.append(
+                Highlight("Starred", account, account.throws[0] if account.kind in ("roll", "cast") else None)
+            )
+        for succeeded, upsets in self._upsets.items():
+            for chance, entry, position in upsets:
+                account = tell(entry)
+                label = (
+                    f"Against the odds: {percent(chance)}" if succeeded else f"Bad luck: {percent(chance)}"
+                )
+                found.append(Highlight(label, account, account.throws[position]))
+        return found
+
+    def _add(self, entry: Entry) -> None:
+        body = entry.body
+        self.luck.add(entry)
+        if body.kind != "change":
+            self._present |= {
+                actor.id or actor.name: (actor.name, actor.npc) for actor in body.who if actor.name
+            }
+        if not any(change.part == "name" and change.before == "" for change in body.changes):
+            for change in body.changes:
+                actor = body.who[change.who]
+                changes = self._changes.setdefault(actor.id or actor.name, _Changes(actor.name))
+                changes.name = actor.name
+                changes.add(change)
+        if entry.starred:
+            self._starred.append(entry)
+        if entry.starred and body.kind in ("roll", "cast"):
+            return
+        for position, (_, throw) in enumerate(body.throws()):
+            if (odds := surprise(throw)) and odds[1] <= UNLIKELY:
+                upsets = [*self._upsets[odds[0]], _Upset(odds[1], entry, position)]
+                self._upsets[odds[0]] = sorted(upsets, key=lambda upset: upset.chance)[:_OF_EACH]

@@ -1,0 +1,69 @@
+"""A session's recap, as one page or several."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, islice
+from typing import NamedTuple
+
+from tracker.account.entries import Account, tell
+from tracker.campaign import history
+from tracker.campaign.entry import Entry
+from tracker.campaign.sessions import Session
+from tracker.pages.digest import Digest
+from tracker.pages.press import Press
+
+PAGE_ENTRIES = 500
+"""A browser takes seconds over 10,000."""
+
+
+class Part(NamedTuple):
+    """Where a page stands among those of its session."""
+
+    number: int = 1
+    earlier: str | None = None
+    later: str | None = None
+
+
+def page_name(session: int, part: int = 1) -> str:
+    return f"session-{session}{f'-{part}' * (part > 1)}.html"
+
+
+def recap(press: Press, session: Session | None, markdown: bool = False) -> Iterator[str]:
+    """The whole session on one page. With no session it is a page that says so."""
+    if not session:
+        yield from press.render("empty", markdown)
+        return
+    digest = Digest(_entries(press, session))
+    story = told(_entries(press, session))
+    yield from press.render("recap", markdown, session=session, digest=digest, story=story, part=Part())
+
+
+def recap_pages(
+    press: Press, session: Session, tick: Callable[[], None] = lambda: None
+) -> Iterator[tuple[str, Iterator[str]]]:
+    """Each page's name and text. A page that is not read is not rendered."""
+    digest = Digest(_entries(press, session))
+    story = told(_entries(press, session, tick))
+    page = [*islice(story, PAGE_ENTRIES)]
+    for number in count(1):
+        following = [*islice(story, PAGE_ENTRIES)]
+        earlier = page_name(session.shown_as, number - 1) if number > 1 else None
+        part = Part(number, earlier, page_name(session.shown_as, number + 1) if following else None)
+        yield (
+            page_name(session.shown_as, number),
+            press.render("recap", session=session, digest=digest, story=page, part=part),
+        )
+        if not (page := following):
+            return
+
+
+def told(entries: Iterable[Entry]) -> Iterator[Account]:
+    """The entries in words, with the rounds of each scene numbered."""
+    rounds = 0
+    for account in map(tell, entries):
+        rounds = 0 if account.kind == "scene" else rounds + (account.kind == "round")
+        yield account._replace(headline=f"Round {rounds}") if account.kind == "round" else account
+
+
+def _entries(press: Press, session: Session, tick: Callable[[], None] = lambda: None) -> Iterator[Entry]:
+    query = history.Query(press.gm, session.number, standing=True)
+    return history.entries(press.campaign, query, tick=tick, shown_as=session.shown_as)

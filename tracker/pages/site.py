@@ -1,0 +1,54 @@
+"""A campaign as linked pages: an index, the recaps and the sheets."""
+
+import re
+from collections.abc import Callable, Iterator
+from hashlib import sha256
+
+from tracker import names
+from tracker.campaign import characters, sessions
+from tracker.engine.sheet import Sheet
+from tracker.pages.press import Press
+from tracker.pages.recap import page_name, recap_pages
+from tracker.pages.sheet import sheet_page
+
+PAGE_NAME = re.compile(r"(index|session-[0-9]+(-[0-9]+)?|character-[a-z0-9-]+)\.html")
+
+
+def sheets_by_page(press: Press) -> dict[str, Sheet]:
+    """A page is named from its character's name alone, so that it says nothing about anyone else."""
+    found = {}
+    for sheet in characters.all_sheets(press.campaign, press.gm):
+        slug = "-".join(re.findall("[a-z0-9]+", names.fold(sheet.name)))[:40]
+        digest = sha256(names.key(sheet.name).encode()).hexdigest()[:10]
+        found[f"character-{slug}{'-' * bool(slug)}{digest}.html"] = sheet
+    return found
+
+
+def pages(press: Press, tick: Callable[[], None]) -> Iterator[tuple[str, Iterator[str]]]:
+    """Every page's name and text, the index last."""
+    played, sheets = sessions.listing(press.campaign, press.gm), sheets_by_page(press)
+    for session in played:
+        yield from recap_pages(press, session, tick)
+    for name, sheet in sheets.items():
+        yield name, sheet_page(press, sheet)
+    yield "index.html", _index(press, played, sheets)
+
+
+def page(press: Press, name: str) -> Iterator[str] | None:
+    """One page of the site, if there is one of that name."""
+    if name.startswith("character-"):
+        sheet = sheets_by_page(press).get(name)
+        return sheet_page(press, sheet) if sheet else None
+    played = sessions.listing(press.campaign, press.gm)
+    if name == "index.html":
+        return _index(press, played, sheets_by_page(press))
+    for session in played:
+        if name == page_name(session.shown_as) or name.startswith(f"session-{session.shown_as}-"):
+            return next((text for own, text in recap_pages(press, session) if own == name), None)
+    return None
+
+
+def _index(press: Press, played: list[sessions.Session], sheets: dict[str, Sheet]) -> Iterator[str]:
+    return press.render(
+        "index", sessions={page_name(session.shown_as): session for session in played}, sheets=sheets
+    )

@@ -1,0 +1,55 @@
+"""Listening for the table, at an address that only the table knows."""
+
+import logging
+import secrets
+import socket
+from hashlib import sha256
+from ipaddress import ip_address
+from pathlib import Path
+
+from waitress.server import create_server
+
+from tracker.campaign.store import Campaign
+from tracker.errors import InputError
+from tracker.web.app import create_app
+
+
+def key_for(campaign: Campaign, folder: Path, renew: bool) -> str:
+    """The campaign's random key on this machine. It is kept, so that open pages survive a restart."""
+    path = folder / f"key-{sha256(campaign.place.encode()).hexdigest()[:16]}"
+    if renew or not path.exists() or not path.read_text("ascii"):
+        folder.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+        path.write_text(secrets.token_urlsafe(12), "ascii")
+    return path.read_text("ascii")
+
+
+class Server:
+    def __init__(self, campaign: Campaign, key: str, host: str, port: int) -> None:
+        try:
+            listener = socket.create_server(
+                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+            )
+        except OSError as error:
+            raise InputError(
+                f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
+            ) from None
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a table of phones is no overload
+        self._server = create_server(
+            create_app(campaign, key), sockets=[listener], max_request_body_size=1024
+        )
+        bound, port = listener.getsockname()[:2]
+        self.is_local = ip_address(bound).is_loopback
+        shown = _own_address() if ip_address(bound).is_unspecified else bound
+        self.url = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/{key}/"
+
+    def run(self) -> None:
+        """Serve until Ctrl-C."""
+        self._server.run()
+
+
+def _own_address() -> str:
+    """This machine as its network knows it. Connecting a UDP socket picks a route, and sends nothing."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        unroutable = probe.connect_ex(("192.0.2.1", 9))
+        return socket.gethostname() if unroutable else str(probe.getsockname()[0])
