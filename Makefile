@@ -1,0 +1,33 @@
+# Each target sets itself up in .venv. It needs only Python 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench reference
+
+demo: .venv/.run
+	$(BIN)/tracker demo
+	@echo "To have the tracker command in this shell, first run:  . $(CURDIR)/$(BIN)/activate"
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks
+
+reference: .venv/.dev
+	$(BIN)/python -m tests.docs.reference > docs/commands.md
+
+.venv/.run: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: .venv/.run
+	$(BIN)/python -m pip install --quiet --editable ".[dev,postgres]"
+	touch $@
