@@ -12,9 +12,9 @@ from tests.table import Table, missing
 from tracker.campaign.store import create_campaign, open_campaign
 
 PARTY = """
-character add Mandy Body=2 Coordination=3 Sense=2 Brawling=3 Drive=7d Hairstyling=3d+3hd Pistol=2 Dodge=2 Will=7
+character add Mandy Body=2 Coordination=3 Sense=2 Brawling=3 Drive=7d Hairstyling=3d+3hd Pistol=2 Dodge=2
 weapon set Mandy Luger --skill Pistol --killing W --shock W
-miracle set Mandy Flight 4d+1wd
+character set Mandy Will=7 Miracle:Flight=4d+1wd
 character add Ilse Sense=3 power=4 control=6 defense=5 mana=30
 spell set Ilse "Lead to Gold" --attribute control --skill 8 --tn 30 --mana 11
 spell set Ilse Ward --attribute defense --skill 4 --tn 20

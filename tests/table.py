@@ -22,7 +22,7 @@ def missing(reason):
 
 
 class Table:
-    """Runs `tracker` in this process. A command is one string, quoted as in a shell, and any further words."""
+    """Runs `tracker` in this process. A command is a line, quoted as in a shell, and any more words."""
 
     def __init__(self, db=None):
         self.db = ["--db", str(db)] if db else []

@@ -30,6 +30,6 @@ def about(subject: str) -> Iterator[None]:
     try:
         yield
     except TrackerError as error:
-        if not subject:
-            raise
-        raise type(error)(f"{subject}: {error}") from None
+        if subject:
+            error.args = (f"{subject}: {error}",)
+        raise

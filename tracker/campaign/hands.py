@@ -1,6 +1,6 @@
 """Where each participant's dice come from: typed, asked for, kept from before, or generated."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, repeat
 
@@ -32,9 +32,10 @@ class Typed:
 class DiceWantedError(InputError):
     """Someone has to be asked for their dice. The transaction is given up, so no lock waits on them."""
 
-    def __init__(self, key: str, question: str, check: Callable[[str], object]) -> None:
-        super().__init__(f"{question}, and type the faces after --dice.")
-        self.key, self.question, self.check = key, question, check
+    def __init__(self, key: str, name: str, plan: Plan | lenga.CastPlan) -> None:
+        super().__init__(f"Throw {plan.request}, and type the faces after --dice.")
+        self.key, self.plan = key, plan
+        self.question = f"{name}: throw {plan.request}" if name else f"Throw {plan.request}"
 
 
 class Hands:
@@ -111,9 +112,7 @@ class Hands:
         name = self._who[index].name
         key = f"{index}:{name}"
         if key not in self._answers:
-            raise DiceWantedError(
-                key, f"{f'{name}: throw' if name else 'Throw'} {plan.request}", plan.read_dice
-            )
+            raise DiceWantedError(key, name, plan)
         return self._answers[key] or None
 
     def _label(self, index: int) -> str:

@@ -73,7 +73,7 @@ def _ask(question: str) -> str:
 def _ask_dice(wanted: DiceWantedError) -> str:
     while answer := _ask(f"{wanted.question} (Enter has them rolled): "):
         try:
-            wanted.check(answer)
+            wanted.plan.read_dice(answer)
             break
         except TrackerError as error:
             notice(str(error))

@@ -20,7 +20,9 @@ OWN = ("again", "help", *LEAVE)
 """The words that only the prompt knows."""
 
 _AS_TYPED = re.compile(r"(note|scene|session\s+summary)\s+(.*)", re.IGNORECASE | re.DOTALL)
-_FLAG = re.compile(r"(?<!\S)--(secret|json|help|session[ =][0-9]+)(?!\S)", re.IGNORECASE)
+_FLAG = re.compile(
+    r"(?<!\S)(?:[-\u2013\u2014]+(secret)|--(json|help|session[ =][0-9]+))(?!\S)", re.IGNORECASE
+)
 _STRAY_FLAG = re.compile(r"^(?:--[a-z]\S*|-h$)|(?<=\s)--[a-z]\S*$", re.IGNORECASE)
 # An apostrophe opens a quotation only at the start of a word, so O'Brien needs no escape; nor does C:\maps.
 _PIECE = re.compile(r"""(\s+)|"([^"]*)"|(?<![^\s=])'([^']*)'(?!\S)|([^"])|(")""")
@@ -55,7 +57,7 @@ def arguments(desk: Desk, line: str) -> list[str]:
 
 
 def _as_typed(command: Sequence[str], rest: str) -> list[str]:
-    flags = [word for match in _FLAG.finditer(rest) for word in match[0].lower().split()]
+    flags = [word for match in _FLAG.finditer(rest) for word in f"--{match[1] or match[2]}".lower().split()]
     text = _FLAG.sub("", rest).strip()
     # A mistyped --secret must not be published as part of the text.
     flags += _STRAY_FLAG.findall(text)

@@ -1,0 +1,197 @@
+import random
+import shutil
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from tracker.campaign import sessions
+from tracker.cli import lines
+from tracker.cli.desk import Desk
+from tracker.pages import live, site
+from tracker.pages.press import Press
+
+PUBLIC = [
+    "mandy drive hair",
+    "mandy flight",
+    "guard mauser",
+    "ilse lead",
+    "ilse mana=full",
+    "ilse mana+=5",
+    "ilse mana=900",
+    "mandy xp+=1",
+    "contest mandy drive guard drive",
+    "note In the open",
+    "scene Next",
+    "session start",
+    "session end",
+]
+SECRET = [
+    "mandy drive --secret",
+    "--party sight --secret",
+    "ilse lead --secret",
+    "note Unseen --secret",
+    "scene Elsewhere --secret",
+    "contest mandy drive guard drive --secret",
+    "spy stealth",
+]
+
+
+def played(path, evening):
+    """All that the players are given after `evening`. Each line has its own dice and its own time."""
+    with closing(Desk(path)) as desk:
+        desk.scripted = True
+        for moment, line in evening:
+            dice = random.Random(moment)
+            desk.campaign.die = lambda sides, dice=dice: dice.randint(1, sides)
+            desk.campaign.clock = lambda moment=moment: (
+                datetime(1943, 5, 9, tzinfo=UTC) + timedelta(hours=9 * moment)
+            )
+            problem = lines.run(desk, line)
+            assert not problem or line == "session end"
+        press = Press(desk.campaign, gm=False)
+        pages = {
+            name: "".join(text) for name, text in site.pages(press, lambda: None) if "character" not in name
+        }
+        return pages, live.feed(press), len(sessions.listing(desk.campaign, gm=False))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_players_pages_are_the_same_as_if_no_secret_had_been_made(gm, seed):
+    gm.script("ilse max-mana=1000 mana=1000\ncharacter add Spy Stealth=6d --hidden")
+    shutil.copy("campaign.db", "innocent.db")
+    choose = random.Random(seed).choice
+    evening = [*enumerate([*(choose(choose([PUBLIC, SECRET])) for _ in range(40)), "note The end"])]
+    pages, feed, sessions_seen = played("campaign.db", evening)
+    assert (pages, feed, sessions_seen) == played(
+        "innocent.db", [(m, line) for m, line in evening if line not in SECRET]
+    )
+    assert len(pages) == sessions_seen + 1 > 1
+    assert gm("export log -o -") == gm("--db innocent.db export log -o -")
+    assert gm("export log --gm -o -") != gm("--db innocent.db export log --gm -o -")
+
+
+def everything_public(gm):
+    gm("export site -o site --force")
+    commands = (
+        "log --players --all",
+        "export recap --format markdown -o -",
+        "export log -o -",
+        "export log --format jsonl -o -",
+    )
+    return "\n".join(
+        [*map(gm, commands), *(f"{p.name} {p.read_text('utf-8')}" for p in Path("site").iterdir())]
+    )
+
+
+@pytest.fixture
+def villain(gm):
+    gm.script("""
+        session start
+        character add Zauberer Sense=3 Coordination=3 Pistol=9d power=17 mana=777 --alias "a tall man" --notes Traitor
+        miracle set Zauberer Petrify 8d+1hd
+        weapon set Zauberer Gorgonstare --skill Petrify --shock W
+        spell set Zauberer Frost --attribute power --skill 41 --tn 69 --mana 37
+        armor set Zauberer --light 23
+        mandy --notes Blackmailed
+    """)
+    return gm
+
+
+def test_an_npcs_name_sheet_pools_and_miracles_never_reach_the_players(villain):
+    villain.script("""
+        zauberer petrify pistol
+        zauberer 23d 24d
+        zauberer frost --method 3d6
+        zauberer mana-=100
+        contest zauberer petrify mandy drive
+        declare zauberer gorgonstare --target ilse
+        declare mandy luger --target zauberer
+        round --dice mandy=5,5,5,5,5 --dice zauberer=1,2,3,4,5,6,7,8
+    """)
+    public = everything_public(villain)
+    assert "a tall man" in public
+    assert "hits the right arm" in public
+    for secret in (
+        "zauberer",
+        "petrify",
+        "gorgonstare",
+        "8d+1hd)",
+        "(9d)",
+        "23d",
+        "traitor",
+        "blackmailed",
+        "tn 69",
+        "armour 23",
+        "arm has",
+    ):
+        assert secret not in public.lower()
+        assert secret in (villain("log --all") + villain("dump -o -")).lower()
+    assert "Mana -" not in public
+
+
+def test_unmasking_names_an_npc_in_every_session(villain):
+    villain.script("zauberer pistol\nsession start\ncharacter unmask Zauberer")
+    assert [entry["character"] for entry in villain.json("log --players")] == ["Zauberer"]
+
+
+def test_an_alias_given_later_covers_earlier_sessions(gm):
+    gm.script('guard rifle\nsession end\nguard --alias "a sentry"')
+    assert [entry["character"] for entry in gm.json("log --players")] == ["a sentry"]
+
+
+def test_the_players_search_cannot_find_what_they_cannot_read(villain):
+    villain("roll zauberer petrify")
+    found = {
+        word: len(villain.json("log --players --search", word)) for word in ("zauberer", "petrify", "tall")
+    }
+    assert found == {"zauberer": 0, "petrify": 0, "tall": 1}
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["note 'ZAUBERER waves'", "scene 'The Zauberer'", "roll 3d --note zauberer", "session summary Zauberer"],
+)
+def test_public_text_that_names_an_aliased_npc_brings_a_warning(villain, line):
+    assert 'names Zauberer, who they know as "a tall man"' in villain.notices(line)
+    assert villain.notices("note Zauberer --secret") == ""
+
+
+def test_a_hidden_character_is_secret_alone_and_someone_in_company(gm):
+    gm.script("character add Spy Body=2 Stealth=6d --hidden\nspy stealth\ncontest spy stealth mandy sight")
+    gm.script("declare spy punch --target mandy\nround --dice spy=1,1")
+    assert [entry["secret"] for entry in gm.json("log --limit 3")] == [True, False, False]
+    public = everything_public(gm)
+    assert "Someone: Punch 2x1 at Mandy" in public
+    assert "Spy" not in public
+
+
+def test_a_secret_round_stays_secret_when_repeated(gm):
+    gm.script("declare mandy dodge\nround --secret\nround --again")
+    assert gm.json("log --players") == []
+
+
+def test_reveal_and_hide(gm):
+    gm("note Whisper --secret")
+    gm("reveal 9")
+    assert "Whisper" in gm("export recap -o -")
+    gm("hide 9")
+    assert "Whisper" not in gm("export recap -o -")
+    assert "Whisper" in gm("export recap --gm -o -")
+
+
+def test_an_npcs_sheet_and_changes_cannot_be_handed_out(gm):
+    assert "--gm" in gm.refused("export sheet Guard -o -")
+    assert "never see" in gm.refused("reveal 8")
+
+
+def test_a_character_made_an_npc_late_takes_their_changes_with_them(gm):
+    gm.script("session start\ncharacter add Boss Body=9\nboss brawling=4\nboss --npc")
+    assert gm.json("log --players") == []
+
+
+def test_the_players_get_changes_but_no_totals_or_numbers(gm):
+    gm("cast Ilse lead")
+    (entry,) = gm.json("log --players")
+    assert (entry["entry"], [change["text"] for change in entry["changes"]]) == (None, ["Mana -11"])
