@@ -1,6 +1,6 @@
 """The Jinja environment, and what every page of one export has in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
@@ -30,6 +30,7 @@ def environment() -> Environment:
         "chat": prose.as_markdown,
         "percent": chances.percent,
         "day": _day,
+        "changes": _changes,
         "title_of": entries.title,
         "outcome": entries.outcome,
         "grouped": throws.grouped,
@@ -44,6 +45,10 @@ def _markdown() -> Environment:
 
 def _day(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
+
+
+def _changes(lines: Iterable[str]) -> str:
+    return " · ".join(lines).replace(" -> ", " → ")
 
 
 @dataclass

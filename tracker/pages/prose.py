@@ -1,16 +1,17 @@
 """A GM's Markdown, made safe for a page and for a chat."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
 from markupsafe import Markup
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>#|~$&]|(?<=[=%{])[=%{]")
+_CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f\u2028\u2029]+")
 _MENTION = re.compile(r"@(?=\S)")
-_LINE_START = re.compile(r"^([0-9]*)([-+=]|(?<=[0-9])[.)](?= |$))")
+_LINE_START = re.compile(r"^( *[0-9]*)([-+=]|(?<=[0-9])[.)](?= |$))")
 _EMPHASIS = ("em_open", "em_close", "strong_open", "strong_close", "s_open", "s_close")
 
 
@@ -38,25 +39,29 @@ def literal(value: object) -> str:
     """`value` on one line, in which nothing is markup and nobody is mentioned."""
     if isinstance(value, Escaped):
         return value
-    text = _SPECIAL.sub(r"\\\g<0>", re.sub(r"[\0-\x1f\x7f-\x9f]+", " ", str(value)))
+    text = _SPECIAL.sub(r"\\\g<0>", _CONTROL.sub(" ", str(value)))
     return _LINE_START.sub(r"\1\\\2", _MENTION.sub("@\u200b", text))
 
 
 def as_markdown(text: str, prefix: str = "") -> Escaped:
     """`text` with its emphasis and its lines kept, and all else literal. `prefix` starts each later line."""
-    lines = (_emphasised(_parser().parseInline(line.strip())[0].children or ()) for line in text.splitlines())
-    return Escaped(f"\n{prefix}".join(lines))
+    return Escaped(f"\n{prefix}".join(map(_emphasised, text.splitlines())))
 
 
-def _emphasised(tokens: Iterable[Token]) -> str:
-    pieces, target = [], ""
-    for token in tokens:
-        if token.type == "link_open" and token.markup != "autolink":
-            target = f" ({token.attrGet('href')})"
+def _emphasised(line: str) -> str:
+    # Neighbouring pieces are escaped as one, or an @ and a word could meet afterwards.
+    runs = groupby(_pieces(line.strip()), key=lambda piece: isinstance(piece, Escaped))
+    text = "".join("".join(run) if ours else literal("".join(run)) for ours, run in runs).strip()
+    return f"\u200b{text}" if text.startswith("~~~") else text  # struck out twice, it would open a fence
+
+
+def _pieces(line: str) -> Iterator[str]:
+    """The line's text and its marks of emphasis. A link's address is spelled out after its words."""
+    address = ""
+    for token in _parser().parseInline(line)[0].children or ():
+        if token.type == "link_open":
+            address = "" if token.markup == "autolink" else f" ({token.attrGet('href')})"
         elif token.type == "link_close":
-            pieces.append(literal(target))
-            target = ""
+            yield address
         else:
-            pieces.append(token.markup if token.type in _EMPHASIS else literal(token.content))
-    # An entity such as &#64; parts an @ from the word after it, so look at the whole line again.
-    return re.sub("@(?=[^\\s\u200b])", "@\u200b", "".join(pieces))
+            yield Escaped(token.markup) if token.type in _EMPHASIS else token.content

@@ -13,24 +13,25 @@ from tracker.pages.press import Press
 
 def create_app(campaign: Campaign, key: str) -> Flask:
     app = Flask(__name__, static_folder=None)
+    players = Press(campaign, gm=False, linked=True)
 
-    def press(given: str) -> Press:
-        if not compare_digest(given.encode(), key.encode()):
+    @app.before_request
+    def admit() -> None:
+        """Without the key there is nothing here: no page, no redirect, no list of methods."""
+        if not compare_digest(request.path.split("/")[1].encode(), key.encode()):
             abort(404)
-        return Press(campaign, gm=False, linked=True)
 
-    @app.get("/<given>/")
-    def table(given: str) -> str:
-        players = press(given)
+    @app.get(f"/{key}/")
+    def table() -> str:
         return "".join(players.render("live", feed=Markup(live.feed(players))))
 
-    @app.get("/<given>/feed")
-    def feed(given: str) -> str:
-        return live.feed(press(given))
+    @app.get(f"/{key}/feed")
+    def feed() -> str:
+        return live.feed(players)
 
-    @app.get("/<given>/<name>")
-    def page(given: str, name: str) -> str:
-        return "".join(site.page(press(given), name) or abort(404))
+    @app.get(f"/{key}/<name>")
+    def page(name: str) -> str:
+        return "".join(site.page(players, name) or abort(404))
 
     @app.errorhandler(TrackerError)
     def unavailable(error: TrackerError) -> tuple[str, int]:

@@ -1,6 +1,7 @@
 """Listening for the table, at an address that only the table knows."""
 
 import logging
+import re
 import secrets
 import socket
 from hashlib import sha256
@@ -13,11 +14,13 @@ from tracker.campaign.store import Campaign
 from tracker.errors import InputError
 from tracker.web.app import create_app
 
+_KEY = re.compile(rb"[\w-]{16}")
+
 
 def key_for(campaign: Campaign, folder: Path, renew: bool) -> str:
     """The campaign's random key on this machine. It is kept, so that open pages survive a restart."""
     path = folder / f"key-{sha256(campaign.place.encode()).hexdigest()[:16]}"
-    if renew or not path.exists() or not path.read_text("ascii"):
+    if renew or not path.exists() or not _KEY.fullmatch(path.read_bytes()):
         folder.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)
         path.write_text(secrets.token_urlsafe(12), "ascii")
@@ -26,15 +29,9 @@ def key_for(campaign: Campaign, folder: Path, renew: bool) -> str:
 
 class Server:
     def __init__(self, campaign: Campaign, key: str, host: str, port: int) -> None:
-        try:
-            listener = socket.create_server(
-                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-            )
-        except OSError as error:
-            raise InputError(
-                f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
-            ) from None
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a table of phones is no overload
+        listener = _listen(host, port)
+        # It would warn of a queue of phones, and of the polls that Ctrl-C leaves unanswered.
+        logging.getLogger("waitress").setLevel(logging.ERROR)
         self._server = create_server(
             create_app(campaign, key), sockets=[listener], max_request_body_size=1024
         )
@@ -46,6 +43,18 @@ class Server:
     def run(self) -> None:
         """Serve until Ctrl-C."""
         self._server.run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    both = host == "::" and socket.has_dualstack_ipv6()  # the address that is shown for it is IPv4
+    try:
+        return socket.create_server((host, port), family=family, dualstack_ipv6=both)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]  # the rest repeats the address
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
+        ) from None
 
 
 def _own_address() -> str:
