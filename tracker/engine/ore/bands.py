@@ -42,20 +42,19 @@ def count_winners(terms: Terms) -> Counter[Winners]:
 @cache
 def _shapes(faces: int, dice: int) -> list[tuple[Counts, int]]:
     """Each way that `dice` fall on `faces`, as rising counts, and the number of throws that give it."""
-    if faces == 1:
-        return [((dice,), 1)]
-    rising = {
-        tuple(sorted((first, *rest)))
-        for first in range(dice + 1)
-        for rest, _ in _shapes(faces - 1, dice - first)
-    }
+    arrangements = factorial(dice) * factorial(faces)
     return [
-        (
-            shape,
-            factorial(dice) * factorial(faces) // prod(map(factorial, (*shape, *Counter(shape).values()))),
-        )
-        for shape in rising
+        (shape, arrangements // prod(map(factorial, (*shape, *map(shape.count, {*shape})))))
+        for shape in _rising(faces, dice, dice)
     ]
+
+
+def _rising(faces: int, dice: int, most: int) -> list[Counts]:
+    """Each rising list of `faces` counts, none above `most`, that add up to `dice`."""
+    if not dice:
+        return [(0,) * faces]
+    highest = range(-(-dice // faces), min(dice, most) + 1)
+    return [(*rest, last) for last in highest for rest in _rising(faces - 1, dice - last, last)]
 
 
 def _classes(dice: int, sizes: tuple[int, ...]) -> Iterator[tuple[Counts, int]]:

@@ -29,7 +29,7 @@ def odds(terms: Terms) -> Odds:
     throws = 10**terms.thrown
     actions = range(len(terms.difficulties))
     if len(actions) == 1:
-        chance = 1 - Fraction(_ways_without_a_set(terms), throws)
+        chance = 1 - Fraction(_ways(terms.thrown, tuple(sorted(_caps_below_a_set(terms)))), throws)
         return Odds((1 - chance, chance), (chance,))
     winners = count_winners(terms)
     exactly = [sum(n for won, n in winners.items() if len(won) == k) for k in range(len(actions) + 1)]
@@ -43,7 +43,7 @@ def by_set(terms: Terms) -> dict[DiceSet, Fraction]:
     A set is the one taken when its face has just that many dice and no other face has enough to beat it.
     """
     thrown, given, live = terms.thrown, _given(terms), FACES[terms.difficulties[0] - 1 :]
-    most = {face: given[face] + thrown if face not in live else 1 for face in FACES}
+    caps = _caps_below_a_set(terms)
     possible = [
         DiceSet(width, face)
         for face in live
@@ -51,11 +51,10 @@ def by_set(terms: Terms) -> dict[DiceSet, Fraction]:
     ]
     chances = {}
     for found in sorted(possible, key=terms.rank):
-        most[found.height] = found.width
-        natural = found.width - given[found.height]
-        left = thrown - natural
-        caps = sorted(min(most[face] - given[face], left) for face in FACES if face != found.height)
-        if ways := comb(thrown, natural) * _ways(left, tuple(caps)):
+        natural = caps[found.height - 1] = found.width - given[found.height]
+        others = sorted(caps)
+        others.remove(natural)
+        if ways := comb(thrown, natural) * _ways(thrown - natural, tuple(others)):
             chances[found] = Fraction(ways, 10**thrown)
     return chances
 
@@ -79,15 +78,23 @@ def _given(terms: Terms) -> dict[int, int]:
     return {face: fixed[face] + terms.pool.wiggle for face in FACES}
 
 
-def _ways_without_a_set(terms: Terms) -> int:
+def _caps_below_a_set(terms: Terms) -> list[int]:
+    """How many thrown dice may show each face without the action succeeding."""
     given = _given(terms)
-    caps = (1 - given[face] if face >= terms.difficulties[0] else terms.thrown for face in FACES)
-    return _ways(terms.thrown, tuple(sorted(caps)))
+    return [1 - given[face] if face >= terms.difficulties[0] else terms.thrown for face in FACES]
 
 
 @lru_cache(maxsize=8192)
 def _ways(dice: int, caps: tuple[int, ...]) -> int:
     """The throws of `dice` in which no face comes up more often than its cap. `caps` are in rising order."""
-    if not caps or caps[0] >= dice:
+    if caps[0] >= dice:
         return int(len(caps) ** dice)
-    return sum(comb(dice, count) * _ways(dice - count, caps[1:]) for count in range(caps[0] + 1))
+    if len(caps) == 1:
+        return 0
+    # Parting them where the cap changes leaves runs of equal caps, which recur and so are cached.
+    cut = caps.count(caps[0]) % len(caps) or 1
+    low, high = caps[:cut], caps[cut:]
+    ways = 0
+    for count in range(max(0, dice - sum(high)), min(dice, sum(low)) + 1):
+        ways += comb(dice, count) * _ways(count, low) * _ways(dice - count, high)
+    return ways
