@@ -25,9 +25,9 @@ reference: .venv/.dev
 
 .venv/.run: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --compile --editable .
 	touch $@
 
 .venv/.dev: .venv/.run
-	$(BIN)/python -m pip install --quiet --editable ".[dev,postgres]"
+	$(BIN)/python -m pip install --quiet --compile --editable ".[dev,postgres]"
 	touch $@

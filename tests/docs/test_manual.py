@@ -1,0 +1,115 @@
+"""The manual says what the product does."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.docs.reference import reference
+from tests.table import ROOT, Table
+from tracker import limits
+from tracker.cli import lines
+from tracker.cli.desk import Desk
+from tracker.engine.ore.skills import USUAL_SKILLS
+
+
+def page(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def table_rows(name):
+    return [
+        [cell.strip() for cell in line.strip("|").split("|")]
+        for line in page(name).splitlines()
+        if line[:2] == "| "
+    ]
+
+
+def test_the_guide_runs_and_prints_what_it_shows(capsys, request):
+    table, prompt = Table(), Desk(None)
+    request.addfinalizer(prompt.close)
+    steps = re.findall(
+        r"^([$>]) (.*)\n((?:[^$>].*\n)*)", "".join(blocks("docs/guide.md", "console")), re.MULTILINE
+    )
+    assert len(steps) > 40
+    for mark, line, shown in steps:
+        if mark == "$":
+            printed = table(line.removeprefix("tracker "))
+        else:
+            assert lines.run(prompt, line) is None
+            printed = capsys.readouterr().out
+        pattern = "".join(
+            r"(?:.*\n)*" if text == "..." else re.escape(text) + "\n" for text in shown.splitlines()
+        )
+        assert not shown or re.fullmatch(pattern, printed), f"{line}\n{printed}"
+
+
+def test_the_readmes_first_evening_runs_and_its_opening_roll_is_real():
+    table = Table()
+    for line in blocks("README.md", "sh")[-1].splitlines():
+        table(line.removeprefix("tracker "))
+    table.script(blocks("README.md", "text")[0].replace("> ", ""))
+    assert "Lead to Gold" in Path("recap.html").read_text("utf-8")
+    command, *shown = blocks("README.md", "console")[0].splitlines()
+    assert [line[5:] for line in table(command.removeprefix("$ tracker ")).splitlines()] == [
+        line[5:] for line in shown
+    ]
+
+
+def test_the_api_example_runs(gm):
+    exec(blocks("docs/architecture.md", "python")[0], {})
+    assert gm.json("log")[-1]["pool"] == "3d+2hd"
+
+
+def test_the_command_reference_is_current():
+    assert page("docs/commands.md") == reference(), "run `make reference`"
+
+
+def test_the_json_keys_are_those_listed():
+    Table()("demo")
+    demo = Table("tracker-demo/campaign.db")
+    demo("rules cast=3d6")
+    listed = {
+        name.strip("` "): {*re.findall(r"`(\w+)`", row[1])}
+        for row in table_rows("docs/formats.md")
+        for name in row[0].split(",")
+    }
+    for entry in demo.json("log --all"):
+        assert entry.keys() == listed["every entry"] | listed[entry["kind"]]
+    for command, words in {
+        "character show": "Mandy",
+        "odds roll": "5d",
+        "odds cast": "Ilse ward",
+        "luck": "Mandy",
+        "declare": "",
+    }.items():
+        assert demo.json(f"{command} {words}").keys() == listed[command]
+    assert demo.json("session list")[0].keys() == listed["session list"]
+
+
+def test_the_limits_are_those_listed():
+    stated = [row[1] for row in table_rows("docs/formats.md") if row[1][0].isdigit()]
+    values = [value for name, value in vars(limits).items() if name.isupper() and isinstance(value, int)]
+    units = {"MiB": 2**20, "GiB": 2**30, "": 1}
+    assert [
+        int(n.replace(",", "")) * units[unit] for n, _, unit in (s.partition(" ") for s in stated)
+    ] == values
+
+
+def test_the_usual_skills_are_those_listed():
+    rows = [row for row in table_rows("docs/rules.md") if row[0] in USUAL_SKILLS.values()]
+    assert {
+        skill.partition(" (or")[0]: stat for stat, skills in rows for skill in skills.split(", ")
+    } == USUAL_SKILLS
+
+
+@pytest.mark.parametrize(
+    "path", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda path: path.name
+)
+def test_every_link_leads_somewhere(path):
+    targets = re.findall(r"(?:\]\(|src=\")([^)\"#]+)", path.read_text("utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
