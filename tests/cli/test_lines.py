@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tracker.cli.lines import split
+from tracker.cli.grammar import split
 
 
 def last(gm):
@@ -29,6 +29,8 @@ def test_a_line_is_split_as_a_gm_would_expect(line, words):
         ("mandy drive hair --dice 542", "roll Mandy drive hair --dice 542"),
         ("ilse lead --dice 111111111", "cast Ilse lead --dice 111111111"),
         ("ilse sight --dice 123", "roll Ilse sight --dice 123"),
+        ("--bonus 1 mandy --dice 123 body", "roll Mandy body --bonus 1 --dice 123"),
+        ("odds ilse lead", "odds cast Ilse lead"),
         ("mandy will-=1", "character set Mandy Will-=1"),
         ("--party xp+=1", "character set --party xp+=1"),
         ("3d --dice 123", "roll 3d --dice 123"),

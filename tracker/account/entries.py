@@ -1,13 +1,23 @@
 """A whole entry as a reader is told it."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from tracker.account.throws import Throw, capital, doing, names_in, sentence, tell_cast, tell_roll
 from tracker.campaign.declarations import Intent
-from tracker.campaign.entry import Body, ContestBody, Entry, RoundBody, RulesBody, Unreadable
+from tracker.campaign.entry import Body, Change, ContestBody, Entry, RoundBody, RulesBody
+from tracker.engine.lenga.cast import Cast
 from tracker.engine.ore.plan import Plan
 from tracker.engine.ore.roll import Roll
+
+_HEADLINES = {
+    "round": "Combat round",
+    "note": "Note",
+    "scene": "Scene",
+    "rules": "House rules",
+    "unreadable": "This entry is damaged and cannot be read.",
+}
 
 
 class Line(NamedTuple):
@@ -30,46 +40,17 @@ class Account(NamedTuple):
 
 def tell(entry: Entry) -> Account:
     body = entry.body
-    throws = tuple(
-        tell_roll(name, throw, aims) if isinstance(throw, Roll) else tell_cast(name, throw, aims)
-        for index, throw in body.throws()
-        for name, aims in [(capital(body.who[index].name), _aims(body, index))]
-    )
-    verdict, steps, note = "", [], body.note
-    changes = [
-        f"{capital(body.who[change.who].name)}: {change.text}" if len(body.who) > 1 else change.text
-        for change in body.changes
-        if not (isinstance(body, RoundBody) and change.part == "wounds")  # its steps tell those
-    ]
-    match body:
-        case ContestBody():
-            headline = f"Contest, by {body.by}"
-            verdict = sentence(body.reason.text, names_in(body), body.reason.ruling)
-        case RoundBody():
-            headline, names = "Combat round", names_in(body)
-            steps = [Line(sentence(step.text, names, step.ruling), step.detail) for step in body.steps]
-            steps = steps or [Line("Nobody succeeds.")]
-            remarks = [
-                f"{capital(actor.name)}: {turn.declared.note}"
-                for actor, turn in zip(body.who, body.turns, strict=False)
-                if turn.declared and turn.declared.note
-            ]
-            note = "\n\n".join(filter(None, [note, *remarks]))
-        case RulesBody():
-            headline, before = "House rules", body.before.written()
-            changes = [
-                f"{rule}: {before[rule]} -> {new}"
-                for rule, new in body.after.written().items()
-                if new != before[rule]
-            ]
-        case Unreadable():
-            headline = "This entry is damaged and cannot be read."
-        case _ if throws:
-            headline = title(throws[0])
-        case _:
-            headline = capital(body.who[0].name if body.who else body.kind)
+    throws = tuple(_throw(body, index, throw) for index, throw in body.throws())
     return Account(
-        entry, body.kind, headline, throws, verdict, tuple(steps), tuple(changes), note, _marks(entry)
+        entry=entry,
+        kind=body.kind,
+        headline=_headline(body, throws),
+        throws=throws,
+        verdict=_verdict(body),
+        steps=_steps(body),
+        changes=tuple(_changes(body)),
+        note=_note(body),
+        marks=_marks(entry),
     )
 
 
@@ -93,7 +74,7 @@ def outcome(account: Account) -> str:
 
 
 def intention(intent: Intent) -> str:
-    """`Luger (5d) at Guard 1 and Dodge (4d) as a defence: rolls 3d`."""
+    """`Luger (5d) at Guard 1 and Dodge (4d) in defence; rolls 3d`."""
     aims = [
         _aim(target and target.sheet.name, index in intent.defences)
         for index, target in enumerate(intent.targets)
@@ -101,6 +82,59 @@ def intention(intent: Intent) -> str:
     if isinstance(plan := intent.plan, Plan):
         return f"{doing(plan, aims)}; rolls {plan.terms.pool}"
     return f"casts {plan.name}{aims[0]}"
+
+
+def _throw(body: Body, index: int, throw: Roll | Cast) -> Throw:
+    name, aims = capital(body.who[index].name), _aims(body, index)
+    return tell_roll(name, throw, aims) if isinstance(throw, Roll) else tell_cast(name, throw, aims)
+
+
+def _headline(body: Body, throws: Sequence[Throw]) -> str:
+    if isinstance(body, ContestBody):
+        return f"Contest, by {body.by}"
+    if body.kind in _HEADLINES:
+        return _HEADLINES[body.kind]
+    return title(throws[0]) if throws else capital(body.who[0].name)
+
+
+def _verdict(body: Body) -> str:
+    if not isinstance(body, ContestBody):
+        return ""
+    return sentence(body.reason.text, names_in(body), body.reason.ruling)
+
+
+def _steps(body: Body) -> tuple[Line, ...]:
+    if not isinstance(body, RoundBody):
+        return ()
+    names = names_in(body)
+    steps = tuple(Line(sentence(step.text, names, step.ruling), step.detail) for step in body.steps)
+    return steps or (Line("Nobody succeeds."),)
+
+
+def _changes(body: Body) -> list[str]:
+    if isinstance(body, RulesBody):
+        before, after = body.before.written(), body.after.written()
+        return [f"{rule}: {before[rule]} -> {after[rule]}" for rule in after if after[rule] != before[rule]]
+    if isinstance(body, RoundBody):  # its steps tell the wounds
+        others = [change for change in body.changes if change.part != "wounds"]
+        return [f"{capital(body.who[change.who].name)}: {change.text}" for change in others]
+    if not any(change.adds_character for change in body.changes):
+        return [change.text for change in body.changes]
+    # A whole new sheet reads best with its short parts side by side.
+    return [", ".join(change.text for change in line) for _, line in groupby(body.changes, _line_of)]
+
+
+def _line_of(change: Change) -> str | None:
+    return change.part if change.part in ("stats", "lenga") else change.item
+
+
+def _note(body: Body) -> str:
+    remarks = [body.note]
+    if isinstance(body, RoundBody):
+        for actor, turn in zip(body.who, body.turns, strict=False):
+            if turn.declared and turn.declared.note:
+                remarks.append(f"{capital(actor.name)}: {turn.declared.note}")
+    return "\n\n".join(filter(None, remarks))
 
 
 def _aim(target: str | None, defence: bool) -> str:

@@ -54,7 +54,7 @@ def _replayed(
     tx: Transaction, number: int, character: Character, own: Sequence[Change], forward: bool
 ) -> Sheet:
     sheet = character.sheet
-    adds = any(change.part == "name" and not change.before for change in own)
+    adds = any(change.adds_character for change in own)
     if not sheet.name and not adds:
         raise RuleError("Its character has been taken out of the campaign.")
     if adds and not forward and (later := _later_entry(tx, number, character.id, None)):

@@ -44,6 +44,10 @@ class Change(Struct, frozen=True):
     amount: int | None = None
     """What was added to a running total or taken from it, as the GM asked."""
 
+    @property
+    def adds_character(self) -> bool:
+        return self.part == "name" and self.before == ""
+
 
 class Declared(Struct, frozen=True, kw_only=True):
     """An intention as typed. It meets the sheet when the round is rolled."""

@@ -12,7 +12,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from tracker.campaign import sessions
-from tracker.cli import lines
+from tracker.cli import grammar, lines
 from tracker.cli.desk import Desk
 from tracker.cli.main import cli
 from tracker.cli.screen import harmless, notice, paint, say
@@ -29,11 +29,11 @@ class Names(Completer):
         before = document.text_before_cursor
         incomplete = "" if before[-1:].isspace() or not before else before.split()[-1]
         try:
-            words = lines.split(before.removesuffix(incomplete))
+            words = grammar.split(before.removesuffix(incomplete))
         except TrackerError:
             return
         if not words:
-            own = [word for word in lines.OWN if word.startswith(incomplete)]
+            own = [word for word in grammar.OWN if word.startswith(incomplete)]
             found = [*self._after(["roll"], incomplete), *self._after([], incomplete), *own]
         elif words[0].lower() in cli.commands:
             found = self._after([words[0].lower(), *words[1:]], incomplete)
@@ -71,7 +71,7 @@ def converse(desk: Desk) -> None:
         except EOFError:
             return
         for line in filter(lines.is_command, pasted.splitlines()):
-            if line.strip().lower() in lines.LEAVE:
+            if line.strip().lower() in grammar.LEAVE:
                 return
             try:
                 problem = lines.run(desk, line)

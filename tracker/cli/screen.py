@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -33,6 +34,16 @@ def joined(*parts: str) -> Styled:
 
 def say(*lines: str) -> None:
     click.echo("\n".join(map(harmless, lines)))
+
+
+def folded(line: str) -> str:
+    """On a terminal, a long line broken between words and kept to its own indent."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else len(line)
+    plain = click.unstyle(line)
+    if len(plain) <= width:
+        return line
+    indent = " " * max(5, len(plain) - len(plain.lstrip()))
+    return Styled(click.wrap_text(harmless(line), width, subsequent_indent=indent))
 
 
 def notice(text: str) -> None:

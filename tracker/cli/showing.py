@@ -9,7 +9,7 @@ from tracker.account.entries import Account, tell, title
 from tracker.account.records import entry_record
 from tracker.account.throws import Die, Result, Throw
 from tracker.campaign.entry import Entry
-from tracker.cli.screen import columns, joined, paint, say, say_json
+from tracker.cli.screen import columns, folded, joined, paint, say, say_json
 
 _SHAPES = {"normal": "{}", "called": "({})", "hard": "[{}]", "wiggle": "<{}>"}
 _INDENT = " " * 5
@@ -18,7 +18,7 @@ _INDENT = " " * 5
 def show(result: Entry | Iterable[Entry], as_json: bool) -> None:
     if not as_json:
         for entry in [result] if isinstance(result, Entry) else result:
-            say(*entry_lines(entry))
+            say(*map(folded, entry_lines(entry)))
     elif isinstance(result, Entry):
         say_json(entry_record(result))
     else:

@@ -28,6 +28,7 @@ def play(desk: Desk, /) -> None:
     mandy will-=1      changes the sheet
     mandy              shows it
     note It's late     takes the rest of the line as typed, as does scene
+    odds mandy drive   gives the chances
     again              repeats the last roll with new dice
     help, quit
 
