@@ -11,11 +11,17 @@ from tracker.errors import InputError
 Address = Path | URL
 
 _URL_FORM = "Write it as postgresql://USER:PASSWORD@HOST/DATABASE, with any @ in the password as %40."
+_LIKE_A_URL = re.compile(r"\s*[\w+]{2,}:[/\\]|(?![a-z]:[/\\]).*:.*@|.*password\s*=", re.IGNORECASE)
+
+
+def looks_like_url(typed: str) -> bool:
+    """True of a mistyped URL too, which taken for a path would be repeated with its password."""
+    return bool(_LIKE_A_URL.match(typed))
 
 
 def read_address(typed: str | Path) -> Address:
     """A path or a URL. No message repeats a URL, since it may hold a password."""
-    if isinstance(typed, Path) or not re.match(r"\s*[\w+]{2,}:/|.*password=", typed):
+    if isinstance(typed, Path) or not looks_like_url(typed):
         return Path(typed).expanduser()
     try:
         url = make_url(typed.strip())
@@ -23,7 +29,8 @@ def read_address(typed: str | Path) -> Address:
         raise InputError(f"The database URL cannot be read. {_URL_FORM}") from None
     if url.get_backend_name() == "sqlite" and url.database:
         return Path(url.database)
-    if url.get_backend_name() not in ("postgresql", "postgres") or "@" in f"{url.host}{url.database}":
+    astray = typed.count("@") > 1 or re.search("[@=]", f"{url.host}{url.database}")  # part of a password
+    if astray or url.get_backend_name() not in ("postgresql", "postgres"):
         raise InputError(f"A campaign is a file or a PostgreSQL database. {_URL_FORM}")
     return url.set(drivername="postgresql+psycopg")
 

@@ -1,6 +1,7 @@
 """Whole copies of a campaign: backups, and the snapshots that long reads use."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from itertools import count, islice
 from pathlib import Path
@@ -8,12 +9,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from sqlalchemy import Connection, MetaData, Table, select
+from sqlalchemy.exc import DataError, IntegrityError
 
 from tracker.models.address import Address
-from tracker.models.database import Database, connect_sqlite
+from tracker.models.database import DamageError, Database, cause_of, connect_sqlite
 from tracker.models.opening import claiming, creating, revision_of
 
 Row = Mapping[str, Any]
+Check = Callable[[Connection], None]
+"""Looks over a filled campaign before it is committed, and raises to refuse it."""
 _PAGE = 1_000
 
 
@@ -35,6 +39,15 @@ def back_up(database: Database, target: Path) -> None:
         original.execute("BEGIN")
         original.execute("SELECT 1 FROM campaign")
         original.backup(new)
+
+
+def is_sound(path: Path) -> bool:
+    """Whether a file's pages hold together. The backup API copies damage without noticing it."""
+    with closing(connect_sqlite(path)) as connection:
+        try:
+            return connection.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+        except sqlite3.DatabaseError:
+            return False
 
 
 def free_name(database: Database, label: str) -> Path:
@@ -76,7 +89,9 @@ def rows_of(connection: Connection, table: Table) -> Iterator[Row]:
 
 
 @contextmanager
-def filling(target: Address, revision: str, upgraded: bool) -> Iterator[Connection]:
+def filling(
+    target: Address, revision: str, upgraded: bool, check: Check | None = None
+) -> Iterator[Connection]:
     """A new campaign with empty tables at `revision`. Once filled, it is migrated if `upgraded`."""
     from tracker.models.migrate import upgrade
 
@@ -85,17 +100,26 @@ def filling(target: Address, revision: str, upgraded: bool) -> Iterator[Connecti
         connection.exec_driver_sql("DELETE FROM campaign")
         yield connection
         upgrade(connection, "head" if upgraded else revision)
+        if check:
+            check(connection)
 
 
 def insert(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
     remaining = iter(rows)
-    while page := list(islice(remaining, _PAGE)):
-        connection.execute(table.insert(), page)
+    try:
+        while page := list(islice(remaining, _PAGE)):
+            connection.execute(table.insert(), page)
+    except (ValueError, TypeError, IntegrityError, DataError) as error:
+        raise DamageError(f"in the table `{table.name}`, {cause_of(error)}") from None
 
 
-def copy(source: Connection, target: Address, label: str, upgraded: bool = False) -> None:
+def copy(
+    source: Connection, target: Address, label: str, upgraded: bool = False, check: Check | None = None
+) -> None:
     """Copy every row into a new campaign, which may be on another kind of database."""
     originals = {table.name: table for table in tables_of(source)}
-    with filling(target, revision_of(source, label), upgraded) as connection:
+    with filling(target, revision_of(source, label), upgraded, check) as connection:
         for table in tables_of(connection):
+            if table.name not in originals:
+                raise DamageError(f"the table `{table.name}` is missing")
             insert(connection, table, rows_of(source, originals[table.name]))

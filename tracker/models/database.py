@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from tracker.errors import StorageError
 from tracker.models.address import Address, describe
@@ -15,21 +15,35 @@ LOCK_SECONDS = 30
 
 _RESTORE = "Put a backup in its place, or make a new campaign from one with `tracker restore`."
 _READ_ONLY = "is read-only, so nothing was saved. Allow writing to the file and its folder"
+_LOCKED = f"was locked by another program for {LOCK_SECONDS} s. Close it and try again"
+_FULL = "is on a full disk, so nothing was saved. Free some space and try again"
+_SERVER_TROUBLE = {"55P03": _LOCKED, "53100": _FULL}
 _SQLITE_TROUBLE = {
-    sqlite3.SQLITE_BUSY: f"was locked by another program for {LOCK_SECONDS} s. Close it and try again",
+    sqlite3.SQLITE_BUSY: _LOCKED,
     sqlite3.SQLITE_READONLY: _READ_ONLY,
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that you may read and write the file and its folder",
-    sqlite3.SQLITE_FULL: "is on a full disk, so nothing was saved. Free some space and try again",
+    sqlite3.SQLITE_FULL: _FULL,
     sqlite3.SQLITE_IOERR: "cannot be read or written, so nothing was saved. Its disk may be full or failing",
     sqlite3.SQLITE_CORRUPT: f"is damaged. {_RESTORE[:-1]}",
     sqlite3.SQLITE_NOTADB: "is not a campaign, or is damaged. Check the path, or put a backup in its place",
 }
 
 
+class DamageError(StorageError):
+    """Rows that make no campaign. Its message is a clause, for whoever knows where they came from."""
+
+
+def cause_of(error: Exception) -> str:
+    """The first line of an error, as a clause, without the statement that SQLAlchemy adds."""
+    return str(getattr(error, "orig", error)).strip().partition("\n")[0].rstrip(".")
+
+
 def connect_sqlite(path: Path, foreign_keys: bool = True) -> sqlite3.Connection:
     """A connection that never creates the file and never begins a transaction by itself."""
     uri = f"{path.absolute().as_uri()}?mode=rw"
     connection = sqlite3.connect(uri, LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    # One damaged byte should cost one entry, not every query that meets it.
+    connection.text_factory = lambda stored: stored.decode(errors="replace")
     # The default journal, not WAL, so that the one file is the whole campaign when someone copies it.
     connection.execute("PRAGMA synchronous=EXTRA")
     connection.execute(f"PRAGMA foreign_keys={int(foreign_keys)}")
@@ -79,9 +93,9 @@ class Database:
         except (DBAPIError, sqlite3.Error) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
             trouble = _SQLITE_TROUBLE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
-            detail = str(cause).strip().partition("\n")[0].rstrip(".")
+            trouble = trouble or _SERVER_TROUBLE.get(getattr(cause, "sqlstate", ""))
             advice = _RESTORE if self.is_file else "Check the server and the URL."
-            message = f"{trouble}." if trouble else f"cannot be used: {detail}. {advice}"
+            message = f"{trouble}." if trouble else f"cannot be used: {cause_of(error)}. {advice}"
             raise StorageError(f"{self.label} {message}") from error
 
 
@@ -95,5 +109,7 @@ def _engine(address: Address, foreign_keys: bool) -> Engine:
         return create_engine(
             address, pool_pre_ping=True, connect_args={"options": options, "connect_timeout": 10}
         )
+    except ArgumentError:
+        raise StorageError(f"{describe(address)} has options that cannot be read. Check the URL.") from None
     except ImportError:
         raise StorageError('PostgreSQL needs the extra `postgres`. Install it with ".[postgres]".') from None

@@ -11,13 +11,13 @@ from sqlalchemy import Connection
 from tracker.errors import StorageError
 from tracker.models import copies
 from tracker.models.address import Address
-from tracker.models.database import Database
+from tracker.models.database import DamageError, Database, cause_of
 from tracker.models.opening import HEAD, revision_of
 
 SCRIPTS = str(files("tracker.migrations"))
 
 
-def upgrade(connection: Connection, revision: str = HEAD) -> None:
+def upgrade(connection: Connection, revision: str = "head") -> None:
     """Migrate within the caller's transaction, in which SQLite's foreign keys must be off.
 
     With them on, a batch migration's DROP TABLE would cascade. So they are checked at the end instead.
@@ -28,7 +28,7 @@ def upgrade(connection: Connection, revision: str = HEAD) -> None:
     if connection.dialect.name == "sqlite" and (
         row := connection.exec_driver_sql("PRAGMA foreign_key_check").first()
     ):
-        raise StorageError(f"A row of `{row.table}` refers to a row of `{row.parent}` that is not there.")
+        raise DamageError(f"a row of `{row.table}` refers to a row of `{row.parent}` that is not there")
 
 
 def bring_up_to_date(address: Address) -> Path | None:
@@ -42,8 +42,8 @@ def bring_up_to_date(address: Address) -> Path | None:
         try:
             upgrade(connection)
         except Exception as error:
-            cause = str(error).partition("\n")[0]
             raise StorageError(
-                f"{database.label} could not be upgraded, and is as it was: {cause} Its backup is {backup}."
+                f"{database.label} could not be upgraded, and is as it was: {cause_of(error)}. "
+                f"Its backup is {backup}."
             ) from error
     return backup

@@ -13,6 +13,7 @@ from tracker.models.database import Database
 REVISIONS = ("0001", "0002")
 """Every revision of the schema, oldest first. Knowing them here spares each command importing Alembic."""
 HEAD = REVISIONS[-1]
+NEWER = "is from a newer release of campaign-tracker. Upgrade to open it."
 
 
 def open_database(address: Address, notify: Callable[[str], None]) -> Database:
@@ -48,17 +49,19 @@ def revision_of(connection: Connection, label: str) -> str:
 
 
 def known(revision: str, label: str) -> str:
-    if revision not in REVISIONS:
-        raise StorageError(f"{label} is from a newer release of campaign-tracker. Upgrade to open it.")
-    return revision
+    if revision in REVISIONS:
+        return revision
+    if revision.isdigit() and revision > HEAD:
+        raise StorageError(f"{label} {NEWER}")
+    raise StorageError(f"{label} is damaged: it names no revision of the schema. Use a backup.")
 
 
 @contextmanager
 def creating(address: Address) -> Iterator[Connection]:
     """The one transaction in which a new campaign is built. A failure leaves nothing behind."""
     with (
+        claiming(address),  # first, since Windows cannot remove a file that is still open
         closing(Database(address, foreign_keys=False)) as database,
-        claiming(address),
         database.rebuild() as new,
     ):
         if inspect(new).get_table_names():
@@ -82,4 +85,5 @@ def claiming(address: Address) -> Iterator[None]:
         yield
     except BaseException:
         address.unlink(missing_ok=True)
+        Path(f"{address}-journal").unlink(missing_ok=True)
         raise
