@@ -20,3 +20,13 @@ def test_every_refusal_is_one_kind_of_error(gm):
         open_campaign("nowhere.db")
     with open_campaign("campaign.db") as campaign, pytest.raises(TrackerError, match="no character"):
         campaign.roll("Nobody", "drive")
+
+
+def test_notices_reach_the_caller_or_else_the_log(gm, caplog):
+    gm("character set Guard --alias Sentry")
+    notices = []
+    for options in ({"notify": notices.append}, {}):
+        with open_campaign("campaign.db", **options) as campaign:
+            campaign.note("The guard waves.")
+    assert "names Guard" in notices[-1]
+    assert caplog.messages == notices[-1:]

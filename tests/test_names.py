@@ -63,7 +63,9 @@ def test_the_fallback_is_tried_only_when_no_name_matches():
     ],
 )
 def test_adjacent_words_that_spell_one_name_are_taken_together(typed, name, rest):
-    assert names.take(typed.split(), CAST, "character") == (name, rest)
+    words = typed.split()
+    size = names.span(words, CAST)
+    assert (names.find(" ".join(words[:size]), CAST, "character"), words[size:]) == (name, rest)
 
 
 def test_a_new_name_is_stored_as_one_tidy_line():

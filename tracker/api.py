@@ -4,6 +4,8 @@ with open_campaign("campaign.db") as campaign:
     print(campaign.roll("Mandy", "drive", "hair")["actions"])
 """
 
+import logging
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
@@ -74,9 +76,12 @@ class Campaign:
         return [entry_record(entry) for entry in history.latest(self._opened, query, limit)]
 
 
-def open_campaign(address: str | Path) -> Campaign:
-    """Open the campaign at a path or a PostgreSQL URL."""
-    return Campaign(store.open_campaign(address))
+def open_campaign(address: str | Path, *, notify: Callable[[str], None] | None = None) -> Campaign:
+    """Open the campaign at a path or a PostgreSQL URL.
+
+    `notify` is given each notice, such as that a note names a hidden character. By default they are logged.
+    """
+    return Campaign(store.open_campaign(address, notify or logging.getLogger("tracker").warning))
 
 
 def _typed(dice: str | None) -> Typed:

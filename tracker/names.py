@@ -114,9 +114,3 @@ def span(words: Sequence[str], names: Collection[str]) -> int:
     if whole > 1 or not runs or key(words[0]) in keys:
         return whole
     return next((size for size, run in runs if any(_abbreviates(run, name) for name in names)), 1)
-
-
-def take(words: Sequence[str], names: Collection[str], what: str) -> tuple[str, Sequence[str]]:
-    """The name at the front of `words`, and the words after it."""
-    size = span(words, names)
-    return find(" ".join(words[:size]), names, what), words[size:]

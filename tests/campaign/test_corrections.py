@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 
@@ -29,9 +31,52 @@ def test_running_totals_come_back_by_difference(gm):
     assert (gm.sheet("Mandy")["will"], gm.sheet("Ilse")["mana"]) == (15, 8)
 
 
-def test_mana_given_back_stops_at_the_maximum(gm):
-    gm.script("cast Ilse lead\nilse mana=full\nvoid 9")
-    assert gm.sheet("Ilse")["mana"] == 30
+@pytest.mark.parametrize("seed", range(8))
+def test_void_then_unvoid_and_amend_then_undo_leave_every_sheet_as_it_was(gm, seed):
+    chance = random.Random(seed)
+    play = ["ilse lead\nilse mana=full", "mandy will+=1", "mandy drive+=1", "wound mandy torso --shock 1"]
+    play.append(
+        "declare mandy punch --target guard\ndeclare ilse lead\nround --dice mandy=77123\nilse mana=full"
+    )
+    gm.script("\n".join(chance.choices(play, k=6)))
+    before, round_trips = gm.json("character list"), 0
+    for entry in gm.json("log --all")[8:]:
+        number, dice = entry["entry"], "--dice mandy=88812" if entry["kind"] == "round" else ""
+        for there, back in (
+            (f"void {number}", f"unvoid {number}"),
+            (f"void {number} --keep-sheet", f"unvoid {number}"),
+            (f"amend {number} --note Mended {dice}", "undo"),
+        ):
+            if gm.run(there).exit_code == 0:
+                gm(back)
+                round_trips += 1
+            assert gm.json("character list") == before
+    assert round_trips > 10
+
+
+def test_restoring_an_earlier_version_does_not_pay_for_it_twice(gm):
+    gm.script("cast Ilse lead\namend 9 --note Mended\nvoid 10 --keep-sheet\nunvoid 9")
+    assert gm.sheet("Ilse")["mana"] == 19
+
+
+def test_an_earlier_version_of_a_hidden_entry_is_hidden_too(gm):
+    gm.script("note Whisper\namend 9 --note Whispers\nhide 10\nvoid 10\nunvoid 9")
+    assert gm.json("log --players") == []
+
+
+def test_no_entry_stands_without_its_character(gm):
+    gm.script("character add Otto Sense=3 --alias Stranger\notto sense\namend 9 --note Mended")
+    assert "appears later, in #10" in gm.refused("void 11")
+    gm.script("void 10\ndeclare otto sense\nvoid 11")
+    assert "no longer in the campaign" in gm.refused("unvoid 10 --keep-sheet")
+    assert gm.json("declare")["declared"] == []
+
+
+def test_an_amendment_keeps_the_players_own_placement_while_it_is_legal(gm):
+    gm("roll 3d+1wd --dice 2,7,9 --wiggle 2")
+    assert gm.json("amend 9 --difficulty 2")["actions"][0]["set"] == "2x2"
+    assert "too low" in gm.notices("amend 10 --difficulty 3")
+    assert gm.json("log")[-1]["actions"][0]["set"] == "2x9"
 
 
 def test_a_skill_changed_again_names_the_later_entry_and_offers_to_keep_the_sheet(gm):

@@ -64,6 +64,13 @@ def test_amending_a_round_moves_its_wounds_and_undo_moves_them_back(gm):
     assert (wounds(gm, "Guard"), wounds(gm, "Mandy")) == ({"right arm": (4, 1)}, {})
 
 
+def test_again_repeats_the_latest_round_whatever_was_amended_since(gm):
+    gm.script("declare mandy body\nround\ndeclare mandy sense\nround\namend 9 --note Mended")
+    assert gm.json("round --again")["throws"][0]["actions"][0]["name"] == "Sense"
+    gm.script("amend 12 --note Mended\nundo")
+    assert "#12 still stands" in gm.refused("round --again --keep-dice")
+
+
 def test_undo_after_a_declaration_takes_back_the_declaration_not_the_round_before(gm):
     gm.script(SHOOTOUT + "round --dice mandy=5,5,5,1 --dice guard=8,8,1,2\ndeclare mandy dodge")
     assert "declaration of Mandy" in gm("undo")

@@ -186,9 +186,25 @@ def test_an_npcs_sheet_and_changes_cannot_be_handed_out(gm):
     assert "never see" in gm.refused("reveal 8")
 
 
-def test_a_character_made_an_npc_late_takes_their_changes_with_them(gm):
-    gm.script("session start\ncharacter add Boss Body=9\nboss brawling=4\nboss --npc")
-    assert gm.json("log --players") == []
+def test_making_a_character_an_npc_or_cloning_one_leaves_old_sessions_alone(gm):
+    gm.script("guard --alias Sentry\nmandy drive\nmandy will-=1\nguard rifle\nsession end")
+    before = gm("export recap -o -")
+    assert "still see Mandy's earlier pools" in gm.notices("character set Mandy --npc")
+    gm("character clone Guard")
+    assert gm("export recap -o -") == before
+
+
+def test_voiding_the_roll_that_started_a_session_keeps_its_changes_in_view(gm):
+    gm.script("roll 3d\nmandy will-=1\nvoid 9")
+    assert [entry["kind"] for entry in gm.json("log --players")] == ["change"]
+
+
+def test_a_player_character_in_disguise_keeps_their_changes_but_not_their_names(gm):
+    gm.script("session start\nmandy --alias Fox\nmandy will-=1\ncharacter rename Mandy Amanda")
+    public = everything_public(gm)
+    assert "Will -1" in public
+    assert "Mandy" not in public
+    assert "Amanda" not in public
 
 
 def test_the_players_get_changes_but_no_totals_or_numbers(gm):

@@ -102,6 +102,14 @@ def test_importing_again_changes_nothing_and_one_undo_takes_an_import_back(gm):
     assert [sheet["name"] for sheet in gm.json("character list")] == ["Mandy", "Ilse", "Guard"]
 
 
+def test_a_new_character_with_an_alias_is_an_npc_unless_the_file_says_not(gm):
+    gm("import -", stdin="Name,Alias,NPC,Body\nOtto,a stranger,,2\nFox,a maid,no,2\n")
+    gm("export character Fox -o fox.toml")
+    gm.script("undo\nimport fox.toml")
+    gm("import -", stdin="Name,Alias,Body\nOtto,a stranger,2\n")
+    assert (gm.sheet("Otto")["npc"], gm.sheet("Fox")["npc"]) == (True, False)
+
+
 def test_a_stat_block_is_read_from_standard_input(gm):
     gm("import -", stdin="Pike\n\nBody 3  Coordination 2\nSkills: Rifle 3 (5d)\n")
     assert gm.sheet("Pike")["pools"]["Rifle"] == "5d"

@@ -70,6 +70,11 @@ def test_a_player_places_their_own_sets(gm):
     assert [action["set"] for action in rolled["actions"]] == ["2x7", "3x3"]
 
 
+def test_generated_dice_stand_even_when_they_cannot_make_what_was_assigned(gm):
+    assert "The throw stands" in gm.notices("roll Mandy drive --assign drive=8x1")
+    assert len(gm.json("log")[-1]["dice"]) == 7
+
+
 def test_a_weapon_outside_a_round_shows_its_hit_and_wounds_nobody(gm):
     assert "right arm: 3 Killing, 3 Shock" in gm("roll Mandy luger --dice 5,5,5,1,2")
     assert gm.json("log")[-1]["changes"] == []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.account.throws import Throw, capital, doing, names_in, sentence, tell_cast, tell_roll
 from tracker.campaign.declarations import Intent
-from tracker.campaign.entry import Body, Change, ContestBody, Entry, RoundBody, RulesBody
+from tracker.campaign.entry import Change, ContestBody, Entry, EntryBody, RoundBody, RulesBody
 from tracker.engine.lenga.cast import Cast
 from tracker.engine.ore.plan import Plan
 from tracker.engine.ore.roll import Roll
@@ -84,12 +84,12 @@ def intention(intent: Intent) -> str:
     return f"casts {plan.name}{aims[0]}"
 
 
-def _throw(body: Body, index: int, throw: Roll | Cast) -> Throw:
+def _throw(body: EntryBody, index: int, throw: Roll | Cast) -> Throw:
     name, aims = capital(body.who[index].name), _aims(body, index)
     return tell_roll(name, throw, aims) if isinstance(throw, Roll) else tell_cast(name, throw, aims)
 
 
-def _headline(body: Body, throws: Sequence[Throw]) -> str:
+def _headline(body: EntryBody, throws: Sequence[Throw]) -> str:
     if isinstance(body, ContestBody):
         return f"Contest, by {body.by}"
     if body.kind in _HEADLINES:
@@ -97,13 +97,13 @@ def _headline(body: Body, throws: Sequence[Throw]) -> str:
     return title(throws[0]) if throws else capital(body.who[0].name)
 
 
-def _verdict(body: Body) -> str:
+def _verdict(body: EntryBody) -> str:
     if not isinstance(body, ContestBody):
         return ""
     return sentence(body.reason.text, names_in(body), body.reason.ruling)
 
 
-def _steps(body: Body) -> tuple[Line, ...]:
+def _steps(body: EntryBody) -> tuple[Line, ...]:
     if not isinstance(body, RoundBody):
         return ()
     names = names_in(body)
@@ -111,7 +111,7 @@ def _steps(body: Body) -> tuple[Line, ...]:
     return steps or (Line("Nobody succeeds."),)
 
 
-def _changes(body: Body) -> list[str]:
+def _changes(body: EntryBody) -> list[str]:
     if isinstance(body, RulesBody):
         before, after = body.before.written(), body.after.written()
         return [f"{rule}: {before[rule]} -> {after[rule]}" for rule in after if after[rule] != before[rule]]
@@ -128,7 +128,7 @@ def _line_of(change: Change) -> str | None:
     return change.part if change.part in ("stats", "lenga") else change.item
 
 
-def _note(body: Body) -> str:
+def _note(body: EntryBody) -> str:
     remarks = [body.note]
     if isinstance(body, RoundBody):
         for actor, turn in zip(body.who, body.turns, strict=False):
@@ -138,10 +138,10 @@ def _note(body: Body) -> str:
 
 
 def _aim(target: str | None, defence: bool) -> str:
-    return f" at {target}" if target else " in defence" * defence
+    return f" at {target}" if target else (" in defence" if defence else "")
 
 
-def _aims(body: Body, index: int) -> Sequence[str]:
+def _aims(body: EntryBody, index: int) -> Sequence[str]:
     if not isinstance(body, RoundBody):
         return ()
     fighter = body.turns[index].fighter

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tracker.campaign.entry import Body
+from tracker.campaign.entry import EntryBody
 from tracker.engine.lenga.cast import CELLS, Cast
 from tracker.engine.ore.body import location_at
 from tracker.engine.ore.placement import Placement
@@ -61,7 +61,7 @@ class Throw(NamedTuple):
         return [*self.planning, *(result.why for result in self.results if result.why), *self.reasons]
 
 
-def names_in(body: Body) -> dict[str, str]:
+def names_in(body: EntryBody) -> dict[str, str]:
     found = {who(index): actor.name for index, actor in enumerate(body.who)}
     for index, throw in body.throws():
         called = (
@@ -75,7 +75,7 @@ def names_in(body: Body) -> dict[str, str]:
 def sentence(text: str, names: Names, ruling: bool = False) -> str:
     """`text` with its placeholders filled, starting with a capital even where an alias does not."""
     filled = _PLACEHOLDER.sub(lambda match: names.get(match[0], match[0]), text)
-    return capital(filled) + " (Ruling.)" * ruling
+    return capital(filled) + (" (Ruling.)" if ruling else "")
 
 
 def capital(text: str) -> str:
@@ -92,8 +92,8 @@ def doing(plan: Plan, aims: Sequence[str] = ()) -> str:
 
 def _action(action: Action, difficulty: int, aim: str) -> str:
     details = [str(action.pool)] if action.pool and str(action.pool) != action.name else []
-    details += [f"difficulty {difficulty}"] * (difficulty > 1)
-    return action.name + f" ({', '.join(details)})" * bool(details) + aim
+    details += [f"difficulty {difficulty}"] if difficulty > 1 else []
+    return action.name + (f" ({', '.join(details)})" if details else "") + aim
 
 
 def planning(plan: Plan) -> tuple[str, ...]:
@@ -104,7 +104,7 @@ def dice_of(roll: Roll) -> tuple[Die, ...]:
     pool, called = roll.plan.terms.pool, roll.plan.terms.called
     kinds = (
         ["normal"] * len(roll.thrown)
-        + ["called"] * bool(called)
+        + (["called"] if called else [])
         + ["hard"] * pool.hard
         + ["wiggle"] * pool.wiggle
     )
@@ -120,7 +120,7 @@ def grouped(throw: Throw) -> list[tuple[bool, list[Die]]]:
             groups.append((True, dice))
             for die in dice:
                 left.remove(die)
-    return groups + [(False, left)] * bool(left)
+    return groups + ([(False, left)] if left else [])
 
 
 def placement_words(plan: Plan, placement: Placement) -> str:
@@ -130,7 +130,9 @@ def placement_words(plan: Plan, placement: Placement) -> str:
         + (f" to the {location_at(found.height)}" if found and action.weapon else "")
         for action, found in zip(plan.actions, placement.sets, strict=False)
     ]
-    return ", ".join(parts) + f" (wiggle {', '.join(map(str, placement.wiggle))})" * bool(placement.wiggle)
+    return ", ".join(parts) + (
+        f" (wiggle {', '.join(map(str, placement.wiggle))})" if placement.wiggle else ""
+    )
 
 
 def tell_roll(name: str, roll: Roll, aims: Sequence[str] = ()) -> Throw:
@@ -164,8 +166,8 @@ def tell_cast(name: str, cast: Cast, aims: Sequence[str] = ()) -> Throw:
         outcome = counted(cast.successes, "success", "successes") if plan.on_grid else "succeeds"
     effect = "" if cast.margin is None else f"margin {cast.margin:+}"
     if cast.effect_dice:
-        effect = f"effect {cast.effect}" + f" ({' + '.join(map(str, cast.effect_dice))})" * (
-            len(cast.effect_dice) > 1
+        effect = f"effect {cast.effect}" + (
+            f" ({' + '.join(map(str, cast.effect_dice))})" if len(cast.effect_dice) > 1 else ""
         )
     return Throw(
         name,

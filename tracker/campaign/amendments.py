@@ -7,13 +7,12 @@ from typing import Any
 import msgspec
 
 from tracker import limits
-from tracker.campaign import changes, journal, rounds
-from tracker.campaign.corrections import entry_of, row_of, standing_row
+from tracker.campaign import changes, journal, players, rounds, versions
 from tracker.campaign.entry import (
-    Body,
     CastBody,
     ContestBody,
     Entry,
+    EntryBody,
     RollBody,
     RoundBody,
     Unreadable,
@@ -51,19 +50,18 @@ def amend(campaign: Campaign, number: int, amendment: Amendment) -> Entry:
     if amendment == Amendment():
         raise InputError("Say what to amend, such as --dice, --assign or --note.")
 
-    def corrected(tx: Transaction, body: Body) -> Body:
+    def corrected(tx: Transaction, row: log.Entry, body: EntryBody) -> EntryBody:
         if amendment.modifiers and not isinstance(body, RollBody):
             raise InputError(f"#{number} is no plain roll, so it has no {min(amendment.modifiers)} to amend.")
-        if (amendment.tn, amendment.modifier, amendment.method) != (None,) * 3 and not isinstance(
-            body, CastBody
-        ):
+        for_casts = {amendment.tn, amendment.modifier, amendment.method} - {None}
+        if for_casts and not isinstance(body, CastBody):
             raise InputError(f"#{number} is no cast, so it has no TN, modifier or method to amend.")
         if amendment.typed != Typed() and not any(body.throws()):
             raise InputError(f"#{number} has no dice. Only its --note can be amended.")
-        hands = Hands(body.who, amendment.typed, campaign.die)
+        hands = Hands(tx, body.who, amendment.typed)
         throws = {index: _thrown_again(hands, index, throw, amendment) for index, throw in body.throws()}
         hands.finish()
-        body = _with_throws(tx, number, body, throws)
+        body = _with_throws(tx, row, body, throws)
         if amendment.note is None:
             return body
         note = limits.text(amendment.note, "A note")
@@ -77,27 +75,30 @@ def amend(campaign: Campaign, number: int, amendment: Amendment) -> Entry:
 def choose(campaign: Campaign, number: int, placements: Mapping[int, Placement]) -> Entry:
     """Put the players' own placements in place of those suggested. It is no correction."""
 
-    def placed(tx: Transaction, body: Body) -> Body:
+    def placed(tx: Transaction, row: log.Entry, body: EntryBody) -> EntryBody:
         throws = dict(body.throws())
         for index, placement in placements.items():
             if isinstance(roll := throws[index], Roll):
                 throws[index] = resolve(roll.plan, roll.thrown, roll.typed, as_choice(placement))
-        return _with_throws(tx, number, body, throws)
+        return _with_throws(tx, row, body, throws)
 
     return _replace(campaign, number, placed, correction=False)
 
 
 def _replace(
-    campaign: Campaign, number: int, rewrite: Callable[[Transaction, Body], Body], correction: bool
+    campaign: Campaign,
+    number: int,
+    rewrite: Callable[[Transaction, log.Entry, EntryBody], EntryBody],
+    correction: bool,
 ) -> Entry:
     with campaign.write() as tx:
-        row = standing_row(tx, number)
+        row = versions.standing(tx, number)
         old = read_body(row.body)
         if isinstance(old, Unreadable):
             raise RuleError(f"#{number} cannot be read, so it cannot be amended. Void it with --keep-sheet.")
-        body = rewrite(tx, old)
+        body = rewrite(tx, row, old)
         if body.note != old.note and not row.secret:
-            journal.warn_of_names(tx, body.note)
+            players.warn_of_names(tx, body.note)
         row.state = log.State.VOID if correction else log.State.DRAFT
         tx.batch = None if correction else row.batch
         new_number = journal.append(
@@ -110,7 +111,7 @@ def _replace(
                 for column in ("place", "session_id", "secret", "backstage", "starred")
             },
         )
-        return entry_of(tx, row_of(tx, new_number))
+        return versions.frozen(tx, versions.numbered(tx, new_number))
 
 
 def _thrown_again(hands: Hands, index: int, throw: Roll | Cast, amendment: Amendment) -> Roll | Cast:
@@ -127,7 +128,7 @@ def _thrown_again(hands: Hands, index: int, throw: Roll | Cast, amendment: Amend
     return hands.cast(index, spell, throw)
 
 
-def _with_throws(tx: Transaction, number: int, body: Body, throws: Throws) -> Body:
+def _with_throws(tx: Transaction, row: log.Entry, body: EntryBody, throws: Throws) -> EntryBody:
     """`body` as it is with these throws. Only a round's changes depend on its dice."""
     if throws == dict(body.throws()):
         return body
@@ -136,7 +137,7 @@ def _with_throws(tx: Transaction, number: int, body: Body, throws: Throws) -> Bo
     if isinstance(body, ContestBody):
         return contest_body(body.who, [*rolls.values()], body.by, body.note)
     if isinstance(body, RoundBody):
-        changes.replay(tx, number, body, forward=False)
+        changes.replay(tx, row, forward=False)
         turns = [
             msgspec.structs.replace(
                 turn, fighter=replace(turn.fighter, roll=rolls.get(index)), cast=casts.get(index)
@@ -144,4 +145,6 @@ def _with_throws(tx: Transaction, number: int, body: Body, throws: Throws) -> Bo
             for index, turn in enumerate(body.turns)
         ]
         return rounds.resolved(tx, body.who, turns, body.note)
-    return msgspec.structs.replace(body, **{body.kind: throws[0]})
+    if isinstance(body, CastBody):
+        return msgspec.structs.replace(body, cast=casts[0])
+    return msgspec.structs.replace(body, roll=rolls[0])

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import msgspec
-from sqlalchemy import select, update
+from sqlalchemy import delete, select
 
-from tracker.campaign import sheets
+from tracker.campaign import house, sheets
 from tracker.campaign.differences import differences
-from tracker.campaign.entry import Body, Change, RulesBody, Unreadable, read_body, stored
+from tracker.campaign.entry import Change, EntryBody, RulesBody, Unreadable, read_body
 from tracker.campaign.sheets import Character
 from tracker.campaign.store import Transaction
 from tracker.engine import traits
@@ -26,11 +26,12 @@ def change(
     return tuple(differences(character.sheet, after, who, asked))
 
 
-def replay(tx: Transaction, number: int, body: Body, forward: bool) -> None:
-    """Take back the changes of entry `number`, or with `forward` make them again.
+def replay(tx: Transaction, row: log.Entry, forward: bool) -> None:
+    """Take back an entry's changes, or with `forward` make them again.
 
     Running totals move by difference. Anything else must still be as the entry left it, or found it.
     """
+    body = read_body(row.body)
     try:
         if isinstance(body, Unreadable):
             raise RuleError("It cannot be read, so its changes are not known.")
@@ -38,46 +39,44 @@ def replay(tx: Transaction, number: int, body: Body, forward: bool) -> None:
             expected, wanted = (body.before, body.after) if forward else (body.after, body.before)
             if tx.rules != expected:
                 raise RuleError("The house rules have changed since.")
-            tx.sql.execute(update(log.Campaign).values(rules=stored(wanted)))
+            house.save(tx, wanted)
         for who, actor in enumerate(body.who):
             if actor.id and (own := [change for change in body.changes if change.who == who]):
-                character = sheets.load(tx, actor.id)
-                sheets.save(tx, character, _replayed(tx, number, character, own, forward))
+                _replay_on(tx, row.place, sheets.load(tx, actor.id), own, forward)
     except TrackerError as error:
         verb = "restored" if forward else "taken back"
         raise RuleError(
-            f"#{number} cannot be {verb}. {error} With --keep-sheet, void and unvoid leave the sheets alone."
+            f"#{row.id} cannot be {verb}. {error} With --keep-sheet, void and unvoid leave the sheets alone."
         ) from None
 
 
-def _replayed(
-    tx: Transaction, number: int, character: Character, own: Sequence[Change], forward: bool
-) -> Sheet:
+def _replay_on(
+    tx: Transaction, place: int, character: Character, own: Sequence[Change], forward: bool
+) -> None:
     sheet = character.sheet
     adds = any(change.adds_character for change in own)
     if not sheet.name and not adds:
         raise RuleError("Its character has been taken out of the campaign.")
-    if adds and not forward and (later := _later_entry(tx, number, character.id, None)):
-        raise RuleError(f"{sheet.name} appears later, in #{later}: void that first.")
+    if adds and not forward:
+        if later := _later_entry(tx, place, character.id, None):
+            raise RuleError(f"{sheet.name} appears later, in #{later}: void that first.")
+        tx.sql.execute(delete(log.Declaration).where(log.Declaration.character_id == character.id))
     for change in own:
         expected, wanted = (change.before, change.after) if forward else (change.after, change.before)
         part = getattr(sheet, change.part)
         current = part.get(change.item) if change.item else part
         if change.part in TOTALS and None not in (current, expected, wanted):
-            moved = current + wanted - expected
-            exact = current == expected or change.part != "mana"
-            sheet = replace(sheet, **{change.part: moved}) if exact else traits.recovered(sheet, moved)
+            sheet = replace(sheet, **{change.part: current + wanted - expected})
         elif msgspec.to_builtins(current) == expected:
             data = msgspec.to_builtins(sheet)
             data[change.part] = _with(data[change.part], change, wanted)
             sheet = msgspec.convert(data, Sheet)
         else:
-            later = _later_entry(tx, number, character.id, change)
+            later = _later_entry(tx, place, character.id, change)
             since = f"in #{later}: void that first" if later else "since"
-            raise RuleError(
-                f"{sheet.name}'s {change.item or change.part.replace('_', ' ')} changed again {since}."
-            )
-    return sheet
+            what = change.item or change.part.replace("_", " ")
+            raise RuleError(f"{sheet.name}'s {what} changed again {since}.")
+    sheets.save(tx, character, sheet)
 
 
 def _with(part: dict[str, object], change: Change, value: object) -> object:
@@ -87,17 +86,17 @@ def _with(part: dict[str, object], change: Change, value: object) -> object:
     return in_order(change.part, {name: item for name, item in items.items() if item is not None})
 
 
-def _later_entry(tx: Transaction, number: int, character_id: int, touching: Change | None) -> int | None:
-    """The latest standing entry after `number` with this character, that changed the same thing if given."""
+def _later_entry(tx: Transaction, place: int, character_id: int, touching: Change | None) -> int | None:
+    """The latest standing entry after `place` with this character, that changed the same thing if given."""
     theirs = select(log.Participant.entry_id).where(log.Participant.character_id == character_id)
     later = select(log.Entry.id, log.Entry.body).where(
-        log.Entry.id > number, log.Entry.id.in_(theirs), log.Entry.state == log.State.STANDS
+        log.Entry.place > place, log.Entry.id.in_(theirs), log.Entry.state == log.State.STANDS
     )
-    for entry_id, text in tx.sql.execute(later.order_by(log.Entry.id.desc())).all():
+    for entry_id, text in tx.sql.execute(later.order_by(log.Entry.place.desc())).all():
         if not touching or (touching.part, touching.item) in _slots(read_body(text), character_id):
             return entry_id
     return None
 
 
-def _slots(body: Body, character_id: int) -> Iterable[tuple[str, str | None]]:
+def _slots(body: EntryBody, character_id: int) -> Iterable[tuple[str, str | None]]:
     return [(change.part, change.item) for change in body.changes if body.who[change.who].id == character_id]

@@ -9,7 +9,7 @@ from typing import Any
 
 from tracker import limits, names
 from tracker.campaign import changes, journal, players, sheets
-from tracker.campaign.entry import ChangeBody, Entry
+from tracker.campaign.entry import Actor, ChangeBody, Entry
 from tracker.campaign.sheets import Character, Roster
 from tracker.campaign.store import Campaign, Transaction
 from tracker.engine import traits
@@ -51,12 +51,16 @@ def all_sheets(campaign: Campaign, gm: bool = True) -> list[Sheet]:
 
 
 def add(campaign: Campaign, name: str, settings: Sequence[Trait]) -> list[Entry]:
-    """A character with an alias, or hidden, is an NPC unless `settings` say otherwise."""
-    sheet = traits.apply(Sheet(names.clean(name, "A character's name")), settings)
-    if sheet.withheld and not any(trait.slot[0] == "npc" for trait in settings):
-        sheet = replace(sheet, npc=True)
+    name = names.clean(name, "A character's name")
+    sheet, _ = _newcomer(name, lambda blank, _: (traits.apply(blank, settings), []))
     with campaign.write() as tx:
         return log_change(tx, sheets.blank(tx), sheet)
+
+
+def _newcomer(name: str, arrive: Arrival) -> tuple[Sheet, list[str]]:
+    """A new character with an alias, or hidden, is an NPC unless it is said otherwise."""
+    sheet, remarks = arrive(Sheet(name), True)
+    return arrive(Sheet(name, npc=True), True) if sheet.withheld and not sheet.npc else (sheet, remarks)
 
 
 def adjust(
@@ -82,7 +86,7 @@ def adjust(
             asked = [*_read_traits(character.sheet, words), *settings]
             if not asked:
                 raise InputError("Say what to change, as in Will-=1 or Drive=4.")
-            with about(character.sheet.name * party):
+            with about(character.sheet.name if party else ""):
                 entries += log_change(
                     tx, character, traits.apply(character.sheet, asked), note, secret, asked
                 )
@@ -171,7 +175,7 @@ def clone(campaign: Campaign, name: str, count: int) -> list[Entry]:
                 sheet, name=names.clean(f"{stem} {number}"), alias=f"{alias} {number}" if alias else None
             )
             if position == 0 and stem == sheet.name:
-                entries += log_change(tx, original, twin)
+                entries += log_change(tx, original, replace(twin, alias=sheet.alias))  # old sessions use it
             else:
                 entries += log_change(
                     tx, sheets.blank(tx), replace(twin, wounds={}, status="ok", retired=False)
@@ -188,7 +192,7 @@ def bring_in(campaign: Campaign, arrivals: Sequence[tuple[str, Arrival]], keep: 
             character_id = known.get(names.key(name))
             character = sheets.load(tx, character_id) if character_id else sheets.blank(tx)
             known[names.key(name)] = character.id
-            after, remarks = arrive(character.sheet if character_id else Sheet(name), not character_id)
+            after, remarks = arrive(character.sheet, False) if character_id else _newcomer(name, arrive)
             tx.notices += [f"{after.name}: {remark}" for remark in remarks]
             entries += log_change(tx, character, after)
         return entries
@@ -206,15 +210,13 @@ def log_change(
     made = changes.change(tx, character, after, asked=asked)
     if not made:
         return []
+    if character.sheet.name and after.npc and not character.sheet.npc:
+        tx.notices.append(
+            f"The players still see {after.name}'s earlier pools and changes. `tracker hide` keeps one back."
+        )
+    # Becoming a player character, or visible, does not publish what changed along with it.
     before = character.sheet
-    body = ChangeBody(
-        who=(Character(character.id, after).actor,), note=limits.text(note, "A note"), changes=made
-    )
-    backstage = (
-        not before.name
-        or before.npc
-        or after.npc
-        or before.alias != after.alias
-        or not any(c.brief for c in made)
-    )
-    return [journal.record(tx, body, secret or before.hidden or after.hidden, backstage)]
+    actor = Actor(character.id, after.name, before.npc or after.npc, before.hidden or after.hidden)
+    return [
+        journal.record(tx, ChangeBody(who=(actor,), note=limits.text(note, "A note"), changes=made), secret)
+    ]

@@ -1,22 +1,20 @@
 """What each combatant means to do in the next round."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
 from sqlalchemy import delete, func, select
 
-from tracker import limits, names
-from tracker.campaign import journal, sheets
+from tracker import limits
+from tracker.campaign import journal, players, sheets
 from tracker.campaign.entry import Declared, stored
 from tracker.campaign.rolls import point_out
 from tracker.campaign.sheets import Character, Roster
 from tracker.campaign.store import Campaign, Transaction
-from tracker.engine import actions
+from tracker.engine import actions, declaring
 from tracker.engine.lenga.cast import CastPlan
-from tracker.engine.ore import skills
 from tracker.engine.ore.plan import Modifiers, Plan, plan_roll
-from tracker.engine.ore.pool import Pool
 from tracker.errors import InputError, RuleError, StorageError, about
 from tracker.models.log import Declaration
 
@@ -38,13 +36,8 @@ class Board(NamedTuple):
     """Who could still declare, next first."""
 
 
-def sense(character: Character) -> int:
-    return character.sheet.stats.get("Sense", Pool()).size
-
-
-def turn_order(character: Character) -> tuple[int, bool, str]:
-    """Lowest Sense first, NPCs first on a tie, then by name."""
-    return sense(character), not character.sheet.npc, names.key(character.sheet.name)
+def in_turn(characters: Iterable[Character]) -> list[Character]:
+    return sorted(characters, key=lambda character: declaring.turn_order(character.sheet))
 
 
 def declare(campaign: Campaign, words: Sequence[str], details: Declared, targets: Sequence[str]) -> Intent:
@@ -64,7 +57,7 @@ def declare(campaign: Campaign, words: Sequence[str], details: Declared, targets
             raise InputError(f"A round takes at most {limits.COMBATANTS} declarations.")
         for someone in (character, *intent.targets):
             point_out(tx, someone)
-        journal.warn_of_names(tx, note)
+        players.warn_of_names(tx, note)
         position = (tx.sql.scalar(select(func.max(Declaration.position))) or 0) + 1
         after = journal.last_number(tx)
         tx.orm.merge(
@@ -89,7 +82,7 @@ def withdraw(campaign: Campaign, words: Sequence[str]) -> list[str]:
 def board(campaign: Campaign) -> Board:
     with campaign.read() as tx:
         declared = pending(tx)
-        everyone = sorted(Roster(tx).everyone(), key=turn_order)
+        everyone = in_turn(Roster(tx).everyone())
         return Board(
             [
                 read_intent(tx, character, declared[character.id])
@@ -123,33 +116,9 @@ def read_intent(tx: Transaction, character: Character, declared: Declared) -> In
                 sheet, declared.words, tx.rules, declared.tn, declared.modifier, declared.method
             )
             actions.paid(sheet, spell)
-            return Intent(character, declared, spell, (*targets, None)[:1], ())
+            return Intent(character, declared, spell, tuple(targets) or (None,), ())
         if declared.tn or declared.modifier or declared.method:
             raise InputError("--tn, --modifier and --method are for spells. Use --bonus or --penalty.")
         plan = plan_roll(actions.read_actions(sheet, declared.words), declared.modifiers)
-        defences = _defences(plan, declared.defend)
-        return Intent(character, declared, plan, _aim(plan, defences, targets), defences)
-
-
-def _defences(plan: Plan, defend: Sequence[str]) -> tuple[int, ...]:
-    called = [action.name for action in plan.actions]
-    chosen = {names.find(typed, dict.fromkeys(called), "action of this declaration") for typed in defend}
-    return tuple(
-        i
-        for i, name in enumerate(called)
-        if name in chosen or skills.identity(name.rpartition("+")[2]) == "dodge"
-    )
-
-
-def _aim(plan: Plan, defences: Sequence[int], targets: Sequence[Character]) -> tuple[Character | None, ...]:
-    attacks = [index for index, action in enumerate(plan.actions) if action.weapon and index not in defences]
-    if targets and not attacks:
-        raise InputError(
-            "--target needs an attack. Name a weapon or punch, not a skill; `tracker weapon set` adds one."
-        )
-    if attacks and len(targets) not in (1, len(attacks)):
-        raise InputError(
-            f"{plan.actions[attacks[0]].name} is an attack. Give one --target, or one for each attack."
-        )
-    aimed = dict(zip(attacks, [*targets] * len(attacks), strict=False))
-    return tuple(aimed.get(index) for index in range(len(plan.actions)))
+        defences = declaring.defences(plan, declared.defend)
+        return Intent(character, declared, plan, declaring.aim(plan, defences, targets), defences)

@@ -49,7 +49,7 @@ def _total(who: int, part: str, old: int | None, new: int | None, traits: Sequen
     amount = (
         sum(t.sign * limits.number(t.value, label, 0, limits.TOTAL) for t in traits) if traits else new - old
     )
-    capped = " (the maximum)" * (amount != new - old)
+    capped = " (the maximum)" if amount != new - old else ""
     return Change(who, part, None, old, new, text + capped, f"{label} {amount:+}", amount)
 
 
@@ -101,19 +101,4 @@ def _item_words(before: Sheet, after: Sheet, part: str, item: str) -> tuple[str,
     label = {"armor": f"{label} armour", "lenga": label, "spells": f"{item}:", "weapons": f"{item}:"}.get(
         part, item
     )
-    return _words(label, shown(before, part, item), shown(after, part, item), aside)
-
-
-def shown(sheet: Sheet, part: str, item: str) -> str | None:
-    """An item of a sheet in a few words, or None if it is not there."""
-    value = getattr(sheet, part).get(item)
-    if value is None:
-        return None
-    if part in ("skills", "miracles"):
-        return str(sheet.pools[item])
-    if part == "spells":
-        cost = f", {value.mana} mana" * bool(value.mana)
-        return f"{value.attribute}, skill {value.skill}, TN {value.tn}{cost}"
-    if part == "weapons":
-        return f"{sheet.weapon_pool(value, item)[0]} ({value.skill}), {value.effect}"
-    return str(value)
+    return _words(label, before.describe(part, item), after.describe(part, item), aside)

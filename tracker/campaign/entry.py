@@ -69,7 +69,7 @@ class Turn(Struct, frozen=True):
     cast: Cast | None = None
 
 
-class Body(Struct, frozen=True, kw_only=True, tag_field="kind"):
+class EntryBody(Struct, frozen=True, kw_only=True, tag_field="kind"):
     version: int = VERSION
     who: tuple[Actor, ...] = ()
     note: str = ""
@@ -85,21 +85,21 @@ class Body(Struct, frozen=True, kw_only=True, tag_field="kind"):
         yield from ()
 
 
-class RollBody(Body, frozen=True, tag="roll"):
+class RollBody(EntryBody, frozen=True, tag="roll"):
     roll: Roll
 
     def throws(self) -> Iterator[tuple[int, Roll | Cast]]:
         yield 0, self.roll
 
 
-class CastBody(Body, frozen=True, tag="cast"):
+class CastBody(EntryBody, frozen=True, tag="cast"):
     cast: Cast
 
     def throws(self) -> Iterator[tuple[int, Roll | Cast]]:
         yield 0, self.cast
 
 
-class ContestBody(Body, frozen=True, tag="contest"):
+class ContestBody(EntryBody, frozen=True, tag="contest"):
     rolls: tuple[Roll, ...]
     by: str
     winner: int | None
@@ -109,7 +109,7 @@ class ContestBody(Body, frozen=True, tag="contest"):
         yield from enumerate(self.rolls)
 
 
-class RoundBody(Body, frozen=True, tag="round"):
+class RoundBody(EntryBody, frozen=True, tag="round"):
     turns: tuple[Turn, ...]
     steps: tuple[Step, ...]
 
@@ -119,24 +119,24 @@ class RoundBody(Body, frozen=True, tag="round"):
                 yield index, throw
 
 
-class NoteBody(Body, frozen=True, tag="note"):
+class NoteBody(EntryBody, frozen=True, tag="note"):
     pass
 
 
-class SceneBody(Body, frozen=True, tag="scene"):
+class SceneBody(EntryBody, frozen=True, tag="scene"):
     pass
 
 
-class ChangeBody(Body, frozen=True, tag="change"):
+class ChangeBody(EntryBody, frozen=True, tag="change"):
     pass
 
 
-class RulesBody(Body, frozen=True, tag="rules"):
+class RulesBody(EntryBody, frozen=True, tag="rules"):
     before: HouseRules
     after: HouseRules
 
 
-class Unreadable(Body, frozen=True, tag="unreadable"):
+class Unreadable(EntryBody, frozen=True, tag="unreadable"):
     """Stands in for a body that is damaged, so that the rest of the log can still be read."""
 
 
@@ -145,9 +145,9 @@ _DECODER = msgspec.json.Decoder(
 )
 
 
-def read_body(stored: str) -> Body:
+def read_body(stored: str) -> EntryBody:
     try:
-        body: Body = _DECODER.decode(stored)
+        body: EntryBody = _DECODER.decode(stored)
     except (msgspec.DecodeError, TypeError):
         return Unreadable()
     named = [index for index, _ in body.throws()] + [change.who for change in body.changes]
@@ -162,7 +162,7 @@ def stored(value: object) -> str:
 class Entry(Struct, frozen=True, kw_only=True):
     number: int | None
     """None in the players' view, where a gap in the numbers would betray a secret."""
-    body: Body
+    body: EntryBody
     when: datetime
     """With the table's own offset."""
     session: int | None

@@ -6,11 +6,12 @@ from itertools import chain, repeat
 
 from tracker import limits, names
 from tracker.campaign.entry import Actor
+from tracker.campaign.store import Transaction
 from tracker.engine import dice
 from tracker.engine.lenga import cast as lenga
 from tracker.engine.ore import roll as ore
 from tracker.engine.ore.plan import Plan
-from tracker.errors import InputError, about
+from tracker.errors import InputError, RuleError, about
 from tracker.limits import quoted
 
 ASK = "ask"
@@ -39,8 +40,9 @@ class DiceWantedError(InputError):
 
 
 class Hands:
-    def __init__(self, who: Sequence[Actor], typed: Typed, die: dice.Roller) -> None:
-        self._who, self._die, self._answers = who, die, typed.answers
+    def __init__(self, tx: Transaction, who: Sequence[Actor], typed: Typed) -> None:
+        self._who, self._answers = who, typed.answers
+        self._die, self._notices = tx.campaign.die, tx.notices
         self._ask = ASK in map(str.lower, typed.dice)
         self._dice = self._one_each([text for text in typed.dice if text.lower() != ASK], "--dice")
         self._wiggle = self._one_each(typed.wiggle, "--wiggle")
@@ -54,17 +56,29 @@ class Hands:
         return self._dice.get(index, ASK).lower() != ASK
 
     def roll(self, index: int, plan: Plan, kept: ore.Roll | None = None) -> ore.Roll:
-        """A `kept` roll lends its dice, and its placement too if nothing else about it has changed."""
+        """A `kept` roll lends its dice, and with the same dice, the placement that its player chose."""
         with about(self._label(index)):
             typed = self._typed(index, plan)
             choice = ore.Choice(self._wiggle.pop(index, None), tuple(self._assign.pop(index, ())))
             if typed is not None:
-                return ore.resolve(plan, plan.read_dice(typed), True, choice)
-            if not kept:
-                return ore.resolve(plan, dice.throw(self._die, plan.terms.thrown, 10), False, choice)
-            if choice == ore.Choice() and plan.terms == kept.plan.terms:
-                choice = ore.as_choice(kept.placement)
-            return ore.resolve(plan, kept.thrown, kept.typed, choice)
+                thrown, by_hand = plan.read_dice(typed), True
+            elif kept and (plan, choice) == (kept.plan, ore.Choice()):
+                return kept
+            elif kept:
+                thrown, by_hand = kept.thrown, kept.typed
+            else:
+                # Refusing the placement now would throw the dice away, to be thrown again.
+                return self._if_legal(plan, dice.throw(self._die, plan.terms.thrown, 10), False, choice)
+            if kept and choice == ore.Choice() and (own := ore.carried_over(kept, plan, thrown)):
+                return self._if_legal(plan, thrown, by_hand, own)
+            return ore.resolve(plan, thrown, by_hand, choice)
+
+    def _if_legal(self, plan: Plan, thrown: Sequence[int], by_hand: bool, choice: ore.Choice) -> ore.Roll:
+        try:
+            return ore.resolve(plan, thrown, by_hand, choice)
+        except RuleError as error:
+            self._notices.append(f"{error} The throw stands as suggested; `tracker amend` can place it anew.")
+            return ore.resolve(plan, thrown, by_hand)
 
     def cast(self, index: int, plan: lenga.CastPlan, kept: lenga.Cast | None = None) -> lenga.Cast:
         """A `kept` cast lends its dice, and its effect dice as far as they go."""
@@ -100,8 +114,10 @@ class Hands:
             "--effect-dice": self._effect,
         }
         for option, left in unused.items():
-            for index in left:
-                raise InputError(f"{option} does not apply to {self._who[index].name or 'this throw'} here.")
+            if left:
+                raise InputError(
+                    f"{option} does not apply to {self._who[min(left)].name or 'this throw'} here."
+                )
 
     def _typed(self, index: int, plan: Plan | lenga.CastPlan) -> str | None:
         text = self._dice.pop(index, ASK if self._ask else None)

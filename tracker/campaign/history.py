@@ -62,7 +62,7 @@ def entries(
                 if query.gm
                 else {n: numbering.of(tx, n) for n in dict.fromkeys(row.number for row in rows)}
             )
-        # Joined to its participants, an entry comes once for each action that matches.
+        # Joined to its participants, an entry's row is repeated for each action that matches.
         for row in {row.id: row for row in rows}.values():
             entry = journal.entry_of(row, row.number)
             tick()

@@ -8,10 +8,11 @@ from typing import Any
 from sqlalchemy import Row, bindparam, func, insert, select
 
 from tracker import names
-from tracker.campaign.entry import Body, ContestBody, Entry, read_body, stored
+from tracker.campaign import players
+from tracker.campaign.entry import ContestBody, Entry, EntryBody, read_body, stored
 from tracker.campaign.store import Transaction
 from tracker.engine.ore.roll import Roll
-from tracker.models import characters, log
+from tracker.models import log
 
 QUIET = timedelta(hours=12)
 BOOKKEEPING = ("change", "rules")
@@ -32,7 +33,7 @@ _LAST_NUMBER = select(func.coalesce(func.max(_ENTRIES.c.id), 0))
 _ADD_ENTRY, _ADD_PARTICIPANTS = insert(log.Entry), insert(log.Participant)
 
 
-def record(tx: Transaction, body: Body, secret: bool = False, backstage: bool = False) -> Entry:
+def record(tx: Transaction, body: EntryBody, secret: bool = False) -> Entry:
     """Add an entry to the open session. Play with none open starts one; bookkeeping then belongs to none."""
     now = tx.campaign.clock()
     session_id, session, last_played = tx.sql.execute(_OPEN_SESSION).first() or (None, None, now)
@@ -47,13 +48,14 @@ def record(tx: Transaction, body: Body, secret: bool = False, backstage: bool = 
                 f"If this is a new one, `tracker session split {last_number(tx) + 1}` starts it from here; "
                 "next time, begin with `tracker session start`."
             )
+    secret, backstage = secret or players.is_secret_by_default(body), players.is_backstage(body)
     if not secret and not backstage:
-        warn_of_names(tx, body.note)
+        players.warn_of_names(tx, body.note)
     number = append(tx, body, now, session_id=session_id, secret=secret, backstage=backstage)
     return Entry(number=number, body=body, when=now, session=session, secret=secret)
 
 
-def append(tx: Transaction, body: Body, when: datetime, **columns: Any) -> int:
+def append(tx: Transaction, body: EntryBody, when: datetime, **columns: Any) -> int:
     """Insert an entry with its participants, and return its number."""
     number = last_number(tx) + 1
     tx.batch = tx.batch or number
@@ -101,18 +103,6 @@ def start_session(tx: Transaction, planned: bool, title: str = "", story_date: s
     return session
 
 
-def warn_of_names(tx: Transaction, text: str) -> None:
-    """Typed text is never rewritten, so say when it would give a name away."""
-    if not text:
-        return
-    row = characters.Character
-    masked = select(row.name, row.alias).where(row.key.is_not(None), row.alias.is_not(None) | row.hidden)
-    for name, alias in tx.sql.execute(masked):
-        if names.mentions(text, name) and not (alias and names.mentions(alias, name)):
-            known = f'they know as "{alias}"' if alias else "is hidden from them"
-            tx.notices.append(f"Careful: the players will read this text, and it names {name}, who {known}.")
-
-
 def offset_of(when: datetime) -> int:
     return (when.utcoffset() or timedelta()) // timedelta(minutes=1)
 
@@ -140,7 +130,7 @@ def action_words(name: str) -> str:
     return "".join(f" {word}" for word in re.findall(r"\w+", names.fold(name).replace("'", "")))
 
 
-def search_text(body: Body) -> str:
+def search_text(body: EntryBody) -> str:
     """What `log --search` looks through."""
     actions = [name for _, name, _ in _actions(body)]
     changes = [change.text for change in body.changes]
@@ -149,7 +139,7 @@ def search_text(body: Body) -> str:
     )
 
 
-def _actions(body: Body) -> Iterator[tuple[int, str, bool]]:
+def _actions(body: EntryBody) -> Iterator[tuple[int, str, bool]]:
     for who, throw in body.throws():
         if not isinstance(throw, Roll):
             yield who, throw.plan.name, throw.successes > 0
@@ -158,7 +148,7 @@ def _actions(body: Body) -> Iterator[tuple[int, str, bool]]:
             yield who, action.name, body.winner == who if isinstance(body, ContestBody) else found is not None
 
 
-def _participants(body: Body) -> Iterator[dict[str, object]]:
+def _participants(body: EntryBody) -> Iterator[dict[str, object]]:
     idle = dict(enumerate(body.who))
     for who, action, succeeded in _actions(body):
         idle.pop(who, None)

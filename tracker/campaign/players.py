@@ -1,28 +1,31 @@
-"""The players' view: which entries they see, and what is left of each. Nothing else decides this."""
+"""The players' view: which entries they see, and what is left of each."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 from msgspec.structs import replace as revised
 from sqlalchemy import ColumnElement, and_, exists, or_, select
 from sqlalchemy.orm import aliased
 
+from tracker import names
 from tracker.campaign.entry import (
     Actor,
-    Body,
     CastBody,
     Change,
+    ChangeBody,
     ContestBody,
     Declared,
     Entry,
+    EntryBody,
     RollBody,
     RoundBody,
+    RulesBody,
     Turn,
 )
 from tracker.campaign.store import Transaction
 from tracker.engine.lenga.cast import Cast
-from tracker.engine.ore.body import Body as Physique
+from tracker.engine.ore.body import Body
 from tracker.engine.ore.plan import Action
 from tracker.engine.ore.pool import looks_like_pool
 from tracker.engine.ore.roll import Roll
@@ -30,32 +33,57 @@ from tracker.engine.sheet import Sheet
 from tracker.models import log
 from tracker.models.characters import Character
 
-Masks = Mapping[int, Any]
-"""By character: whether they are now an NPC, hidden, or under an alias."""
+
+class Mask(NamedTuple):
+    """How a character is to appear now, in every session."""
+
+    hidden: bool
+    alias: str | None
+
+
+Masks = Mapping[int, Mask]
+
+
+def is_secret_by_default(body: EntryBody) -> bool:
+    """Whether an entry has characters, and all of them are hidden."""
+    hidden = [actor.hidden for actor in body.who if actor.id]
+    return bool(hidden) and all(hidden)
+
+
+def is_backstage(body: EntryBody) -> bool:
+    """Whether an entry is bookkeeping that holds nothing for the players, secret or not."""
+    if not isinstance(body, ChangeBody):
+        return isinstance(body, RulesBody)
+    adds = any(change.adds_character for change in body.changes)
+    return adds or body.who[0].npc or not any(change.brief for change in body.changes)
 
 
 def visible() -> ColumnElement[bool]:
     """Whether the players see a row of `entries`."""
     entry, earlier, session = log.Entry, aliased(log.Entry), aliased(log.GameSession)
-    own = aliased(log.Participant)
-
-    def public(row: type[log.Entry]) -> ColumnElement[bool]:
-        return and_(row.state == log.State.STANDS, ~row.secret, ~row.backstage)
-
     # Had a secret roll not started the session, a change before its first public entry would be in none.
     under_way = or_(
         exists().where(session.id == entry.session_id, session.planned).correlate(entry),
         exists()
         .where(earlier.session_id == entry.session_id, earlier.place < entry.place)
-        .where(earlier.kind != "change", public(earlier))
+        .where(earlier.kind != "change", ~earlier.secret, ~earlier.backstage)
         .correlate(entry),
     )
-    now_npc = (
-        exists()
-        .where(own.entry_id == entry.id, own.character_id == Character.id, Character.npc)
-        .correlate(entry)
+    public = and_(entry.state == log.State.STANDS, ~entry.secret, ~entry.backstage)
+    return and_(public, or_(entry.kind != "change", under_way))
+
+
+def warn_of_names(tx: Transaction, text: str) -> None:
+    """Typed text is never rewritten, so say when it would give a name away."""
+    if not text:
+        return
+    masked = select(Character.name, Character.alias).where(
+        Character.key.is_not(None), Character.alias.is_not(None) | Character.hidden
     )
-    return and_(public(entry), or_(entry.kind != "change", and_(under_way, ~now_npc)))
+    for name, alias in tx.sql.execute(masked):
+        if names.mentions(text, name) and not (alias and names.mentions(alias, name)):
+            known = f'they know as "{alias}"' if alias else "is hidden from them"
+            tx.notices.append(f"Careful: the players will read this text, and it names {name}, who {known}.")
 
 
 def sheet(whole: Sheet) -> Sheet | None:
@@ -64,10 +92,8 @@ def sheet(whole: Sheet) -> Sheet | None:
 
 
 def masks(tx: Transaction) -> Masks:
-    return {
-        row.id: row
-        for row in tx.sql.execute(select(Character.id, Character.npc, Character.hidden, Character.alias))
-    }
+    rows = tx.sql.execute(select(Character.id, Character.hidden, Character.alias))
+    return {character_id: Mask(hidden, alias) for character_id, hidden, alias in rows}
 
 
 def censored(entry: Entry, now: Masks, session: int | None) -> Entry:
@@ -76,12 +102,12 @@ def censored(entry: Entry, now: Masks, session: int | None) -> Entry:
     return revised(entry, number=None, replaces=None, session=session, when=when, body=_body(entry.body, now))
 
 
-def _body(body: Body, now: Masks) -> Body:
+def _body(body: EntryBody, now: Masks) -> EntryBody:
     who = tuple(_actor(actor, now, in_company=len(body.who) > 1) for actor in body.who)
     changes = tuple(
         Change(change.who, change.part, change.item, None, None, change.brief, change.brief, change.amount)
         for change in body.changes
-        if change.brief and not who[change.who].npc
+        if change.brief and not who[change.who].npc and (who[change.who].id or change.part != "name")
     )
     body = revised(body, who=who, changes=changes)
     match body:
@@ -98,14 +124,14 @@ def _body(body: Body, now: Masks) -> Body:
 
 
 def _actor(actor: Actor, now: Masks, in_company: bool) -> Actor:
-    """Anyone masked counts as an NPC from here on, and loses the id that would tie their masks together."""
+    """Only a player character under their own name keeps the id that ties their entries together."""
     if actor.id is None:
         return actor
     mask = now[actor.id]
     if in_company and actor.hidden and mask.hidden:
         return Actor(None, "someone", npc=True)
-    if actor.npc or mask.npc or mask.alias:
-        return Actor(None, mask.alias or actor.name, npc=True)
+    if actor.npc or mask.alias:
+        return Actor(None, mask.alias or actor.name, actor.npc)
     return Actor(actor.id, actor.name)
 
 
@@ -117,20 +143,20 @@ def _roll(roll: Roll, actor: Actor) -> Roll:
 
 
 def _action_name(action: Action) -> str:
-    return (
-        "a Talent power" if action.miracle else "an action" if looks_like_pool(action.name) else action.name
-    )
+    if action.miracle:
+        return "a Talent power"
+    return "an action" if looks_like_pool(action.name) else action.name
 
 
 def _cast(cast: Cast, actor: Actor) -> Cast:
-    return (
-        replace(cast, plan=replace(cast.plan, working=None, reasons=()), margin=None) if actor.npc else cast
-    )
+    if not actor.npc:
+        return cast
+    return replace(cast, plan=replace(cast.plan, working=None, reasons=()), margin=None)
 
 
 def _turn(turn: Turn, actor: Actor) -> Turn:
     roll = turn.fighter.roll
-    fighter = replace(turn.fighter, body=Physique(), roll=roll and _roll(roll, actor))
+    fighter = replace(turn.fighter, body=Body(), roll=roll and _roll(roll, actor))
     return Turn(
         fighter, turn.declared and Declared(note=turn.declared.note), turn.cast and _cast(turn.cast, actor)
     )

@@ -49,13 +49,13 @@ def roll(
     note = limits.text(note, "A note")
     with campaign.write() as tx:
         planned = _plans(tx, words, modifiers, party)
-        hands = Hands([actor for actor, _ in planned], typed, campaign.die)
+        hands = Hands(tx, [actor for actor, _ in planned], typed)
         bodies = [
             RollBody(who=(actor,), note=note, roll=hands.roll(i, plan))
             for i, (actor, plan) in enumerate(planned)
         ]
         hands.finish()
-        return [journal.record(tx, body, secret or body.who[0].hidden) for body in bodies]
+        return [journal.record(tx, body, secret) for body in bodies]
 
 
 def cast(
@@ -74,10 +74,10 @@ def cast(
         plan = actions.read_cast(character.sheet, rest, tx.rules, tn, modifier, method)
         paid = changes.change(tx, character, actions.paid(character.sheet, plan))
         point_out(tx, character)
-        hands = Hands([character.actor], typed, campaign.die)
+        hands = Hands(tx, [character.actor], typed)
         body = CastBody(who=(character.actor,), note=note, changes=paid, cast=hands.cast(0, plan))
         hands.finish()
-        return journal.record(tx, body, secret or character.sheet.hidden)
+        return journal.record(tx, body, secret)
 
 
 def contest(
@@ -108,7 +108,7 @@ def contest(
             )
         if who[0].id and who[0].id == who[1].id:
             raise RuleError(f"{who[0].name} is on both sides. Name someone else, or a pool such as 6d.")
-        hands = Hands(who, typed, campaign.die)
+        hands = Hands(tx, who, typed)
         bonuses, penalties = hands.numbers(bonus, "--bonus"), hands.numbers(penalty, "--penalty")
         rolls = [
             hands.roll(
@@ -118,18 +118,12 @@ def contest(
         ]
         hands.finish()
         body = contest_body(tuple(who), rolls, by, note)
-        return journal.record(tx, body, secret or all_hidden(who))
+        return journal.record(tx, body, secret)
 
 
 def contest_body(who: tuple[Actor, ...], rolls: Sequence[Roll], by: str, note: str) -> ContestBody:
     winner, reason = judge(rolls[0], rolls[1], by)
     return ContestBody(who=who, note=note, rolls=tuple(rolls), by=by, winner=winner, reason=reason)
-
-
-def all_hidden(who: Sequence[Actor]) -> bool:
-    """Whether an entry has characters, and the players know of none of them."""
-    hidden = [actor.hidden for actor in who if actor.id]
-    return bool(hidden) and all(hidden)
 
 
 def point_out(tx: Transaction, character: Character | None) -> None:

@@ -6,20 +6,17 @@ from dataclasses import replace
 from sqlalchemy import delete, select
 
 from tracker import limits
-from tracker.campaign import changes, journal, sheets
-from tracker.campaign.declarations import Intent, pending, read_intent, turn_order
+from tracker.campaign import changes, journal, sheets, versions
+from tracker.campaign.declarations import Intent, in_turn, pending, read_intent
 from tracker.campaign.entry import Actor, Change, Declared, Entry, RoundBody, Turn
 from tracker.campaign.hands import Hands, Typed
-from tracker.campaign.rolls import all_hidden
 from tracker.campaign.sheets import Character
 from tracker.campaign.store import Campaign, Transaction
-from tracker.engine import actions, injury
-from tracker.engine.ore.combat import Fighter, Step, fight
+from tracker.engine import actions, declaring, injury
+from tracker.engine.ore.combat import Fighter, fight
 from tracker.engine.ore.plan import Plan
-from tracker.engine.reason import act, who
 from tracker.errors import InputError, RuleError
 from tracker.models import log
-from tracker.names import counted
 
 
 def play_round(
@@ -36,39 +33,29 @@ def play_round(
     note = limits.text(note, "A note")
     with campaign.write() as tx:
         declared = pending(tx)
-        before: dict[int, Turn] = {}
+        kept: dict[int, Turn] = {}
         if again:
-            last, before = _last_round(tx, keep_dice)
+            last, turns_before = _last_round(tx, keep_dice)
+            declared = _repeated(tx, turns_before, keep_dice) | declared
             secret = secret or last.secret
-            note = note or last.body.note * keep_dice
-            declared = _repeated(tx, before, keep_dice) | declared
-        declaring = [character for id_ in declared if (character := sheets.load(tx, id_)).sheet.name]
-        if not declaring:
+            if keep_dice:
+                kept, note = turns_before, note or last.body.note
+        if not declared:
             raise RuleError(
                 "Nobody has declared. Use `tracker declare`, or `round --again` to repeat the last round."
             )
-        intents = {
-            character.id: read_intent(tx, character, declared[character.id]) for character in declaring
-        }
-        targets = [target for intent in intents.values() for target in intent.targets if target]
-        present = sorted(
-            {character.id: character for character in [*declaring, *targets]}.values(), key=turn_order
-        )
+        intents = {id_: read_intent(tx, sheets.load(tx, id_), declared[id_]) for id_ in declared}
+        involved = [one for intent in intents.values() for one in (intent.character, *intent.targets) if one]
+        present = in_turn({character.id: character for character in involved}.values())
         actors = tuple(character.actor for character in present)
-        hands = Hands(actors, typed, campaign.die)
+        hands = Hands(tx, actors, typed)
         turns = [
-            _turn(
-                hands,
-                present,
-                index,
-                intents.get(character.id),
-                before.get(character.id) if keep_dice else None,
-            )
+            _turn(hands, present, index, intents.get(character.id), kept.get(character.id))
             for index, character in enumerate(present)
         ]
         hands.finish()
         tx.sql.execute(delete(log.Declaration))
-        return journal.record(tx, resolved(tx, actors, turns, note), secret or all_hidden(actors))
+        return journal.record(tx, resolved(tx, actors, turns, note), secret)
 
 
 def resolved(tx: Transaction, actors: tuple[Actor, ...], turns: Sequence[Turn], note: str) -> RoundBody:
@@ -88,25 +75,10 @@ def resolved(tx: Transaction, actors: tuple[Actor, ...], turns: Sequence[Turn], 
             after = injury.with_wounds(after, aftermath.bodies[index])
         if turn.cast:
             standing = aftermath.states[index] == "ok"
-            steps.append(_spell_step(index, turn, standing))
+            steps.append(declaring.spell_step(index, turn.cast, turn.fighter.targets[0], standing))
             after = actions.paid(after, turn.cast.plan) if standing else after
         made += changes.change(tx, character, after, index)
     return RoundBody(who=actors, note=note, changes=tuple(made), turns=tuple(turns), steps=tuple(steps))
-
-
-def _spell_step(index: int, turn: Turn, standing: bool) -> Step:
-    assert turn.cast
-    spell, target = act(0, index), turn.fighter.targets[0]
-    if not standing:
-        return Step(f"{who(index)} is down before casting {spell}.", "No mana is spent.", ruling=True)
-    opening = f"{who(index)} casts {spell}{'' if target is None else f' at {who(target)}'}"
-    if not turn.cast.successes:
-        return Step(f"{opening}, and it fails.")
-    effect = f", effect {turn.cast.effect}" if turn.cast.effect_dice else ""
-    return Step(
-        f"{opening}: {counted(turn.cast.successes, 'success', 'successes')}{effect}.",
-        "Its effect is yours to apply.",
-    )
 
 
 def _turn(
@@ -126,9 +98,10 @@ def _turn(
 
 
 def _last_round(tx: Transaction, keep_dice: bool) -> tuple[Entry, dict[int, Turn]]:
-    rounds = select(log.Entry).where(log.Entry.kind == "round").order_by(log.Entry.id.desc())
-    row = tx.sql.execute(rounds.limit(1)).first()
-    entry = journal.entry_of(row, None) if row else None
+    """The round at the latest place, as it stands or else as it last stood, and each character's turn."""
+    rounds = select(log.Entry).where(log.Entry.kind == "round")
+    row = tx.orm.scalar(rounds.order_by(log.Entry.place.desc(), log.Entry.id.desc()).limit(1))
+    entry = versions.frozen(tx, versions.in_place_of(tx, row, log.State.STANDS) or row) if row else None
     if not entry or not isinstance(entry.body, RoundBody):
         raise RuleError("There is no earlier round to repeat. Use `tracker declare` first.")
     if keep_dice and not entry.void:
@@ -145,6 +118,6 @@ def _repeated(tx: Transaction, before: Mapping[int, Turn], keep_dice: bool) -> d
         sheet = sheets.load(tx, character_id).sheet
         if turn.declared and sheet.fallen and not keep_dice:
             tx.notices.append(f"{sheet.name} is {sheet.state}, and sits this round out.")
-        elif turn.declared:
+        elif turn.declared and sheet.name:
             repeated[character_id] = turn.declared
     return repeated

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, exists, func, select, update
 
 from tracker import limits
-from tracker.campaign import journal, players
-from tracker.campaign.corrections import row_of
+from tracker.campaign import journal, players, versions
 from tracker.campaign.store import Campaign, Transaction
 from tracker.errors import InputError, RuleError
 from tracker.models import log
@@ -77,7 +76,7 @@ def edit(campaign: Campaign, number: int | None, **texts: str | None) -> Session
 def split(campaign: Campaign, entry: int, title: str = "", story_date: str = "") -> Session:
     """Make `entry` the first of a new session, which takes the rest of its old one."""
     with campaign.write() as tx:
-        first = row_of(tx, entry)
+        first = versions.numbered(tx, entry)
         if not first.session_id:
             raise RuleError(f"#{entry} is in no session. Choose a roll or a note.")
         old = tx.orm.get_one(GameSession, first.session_id)
@@ -154,7 +153,7 @@ def _edited(tx: Transaction, row: GameSession, **texts: str | None) -> Session:
                 else " ".join(limits.text(typed, what, limits.TITLE).split())
             )
             setattr(row, column, text)
-            journal.warn_of_names(tx, text)
+            players.warn_of_names(tx, text)
     return _session(tx, row, gm=True)
 
 

@@ -15,7 +15,7 @@ from tracker.cli.screen import say, say_json
 if TYPE_CHECKING:
     from tracker.engine.traits import Trait
 
-_standing = options.together(
+_flags = options.together(
     click.option("--npc/--pc", default=None, help="An NPC's sheet and pools are the GM's."),
     click.option("--hidden/--visible", default=None, help="A hidden character's entries are secret."),
     click.option("--alias", metavar="TEXT", help="What the players know an NPC as."),
@@ -23,10 +23,10 @@ _standing = options.together(
 )
 
 
-def _settings(standing: dict[str, Any]) -> list[Trait]:
+def _settings(flags: dict[str, Any]) -> list[Trait]:
     from tracker.engine.traits import Trait
 
-    return [Trait(name, str(value)) for name, value in standing.items() if value is not None]
+    return [Trait(name, str(value)) for name, value in flags.items() if value is not None]
 
 
 @click.group()
@@ -43,10 +43,10 @@ def character() -> None:
 )
 @click.argument("name")
 @click.argument("traits", nargs=-1, metavar="[NAME=VALUE]...")
-@_standing
+@_flags
 @options.as_json
 @click.pass_obj
-def add(desk: Desk, /, name: str, traits: tuple[str, ...], as_json: bool, **standing: Any) -> None:
+def add(desk: Desk, /, name: str, traits: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     """Add a character.
 
     A skill's bare number is a rating, added to its stat (Brawling=3). Dice are the total that is rolled
@@ -58,7 +58,7 @@ def add(desk: Desk, /, name: str, traits: tuple[str, ...], as_json: bool, **stan
     if "=" in name and not traits and name.partition("=")[0].isalpha():
         raise click.UsageError(f"{name} looks like a trait. The character's name comes first.")
     desk.show_changes(
-        characters.add(desk.campaign, name, [*map(read_trait, traits), *_settings(standing)]), as_json
+        characters.add(desk.campaign, name, [*map(read_trait, traits), *_settings(flags)]), as_json
     )
 
 
@@ -72,7 +72,7 @@ def add(desk: Desk, /, name: str, traits: tuple[str, ...], as_json: bool, **stan
 )
 @options.words("CHARACTER NAME=VALUE...", completion.trait)
 @options.party
-@_standing
+@_flags
 @options.logged
 @click.pass_obj
 def set_(
@@ -83,7 +83,7 @@ def set_(
     note: str,
     secret: bool,
     as_json: bool,
-    **standing: Any,
+    **flags: Any,
 ) -> None:
     """Change a sheet.
 
@@ -93,7 +93,7 @@ def set_(
     from tracker.campaign import characters
 
     desk.show_changes(
-        characters.adjust(desk.campaign, words, party, _settings(standing), note, secret), as_json, party
+        characters.adjust(desk.campaign, words, party, _settings(flags), note, secret), as_json, party
     )
 
 

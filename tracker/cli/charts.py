@@ -42,7 +42,7 @@ def cast_chart(name: str, plan: CastPlan) -> Iterator[str]:
     yield paint(f"{name} casts {plan.name} ({plan.attribute})", bold=True)
     yield from (reason.text for reason in plan.reasons)
     successes = lenga.by_successes(stakes)
-    methods = [("Succeeds on the grid", 1 - successes[0])] * plan.on_grid
+    methods = [("Succeeds on the grid", 1 - successes[0])] if plan.on_grid else []
     yield from _bars("", [*methods, ("Succeeds with 3d6", lenga.three_d6(stakes.need))])
     if plan.on_grid:
         yield from _bars("Successes", ((str(count), p) for count, p in enumerate(successes) if p))

@@ -69,11 +69,7 @@ def _then(names_on: Callable[[Sheet], Iterable[str]]) -> Source:
 
 
 def _sides(campaign: Campaign, words: Sequence[str]) -> Iterable[str]:
-    return _then(_rolled)(campaign, words[-1:] if len(words) % 2 else ())
-
-
-def _rolled(sheet: Sheet) -> list[str]:
-    return [*sheet.skills, *sheet.miracles, *sheet.arms, *sheet.stats]
+    return _then(lambda sheet: sheet.rollable)(campaign, words[-1:] if len(words) % 2 else ())
 
 
 def _locations(*_: object) -> Iterable[str]:
@@ -83,9 +79,9 @@ def _locations(*_: object) -> Iterable[str]:
 
 
 character = _completer(_characters)
-action = _completer(_then(_rolled))
+action = _completer(_then(lambda sheet: sheet.rollable))
 spell = _completer(_then(lambda sheet: sheet.spells))
-anything = _completer(_then(lambda sheet: [*sheet.spells, *_rolled(sheet)]))
+anything = _completer(_then(lambda sheet: [*sheet.spells, *sheet.rollable]))
 trait = _completer(_then(lambda sheet: [*sheet.pools, *sheet.lenga, "will", "mana", "xp", "status"]))
 weapon = _completer(_then(lambda sheet: sheet.weapons))
 miracle = _completer(_then(lambda sheet: sheet.miracles))

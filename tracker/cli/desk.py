@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from tracker.cli.screen import notice
 from tracker.errors import StorageError
 
 if TYPE_CHECKING:
+    from tracker.campaign.characters import Edit
     from tracker.campaign.entry import Entry
     from tracker.campaign.store import Campaign
 
@@ -57,6 +58,14 @@ class Desk:
         if not entries:
             notice("Nothing changed.")
         self.show(entries if several or not entries else entries[0], as_json)
+
+    def edit(
+        self, words: Sequence[str], how: Edit, as_json: bool, note: str = "", secret: bool = False
+    ) -> None:
+        """Change the sheet named at the front of `words`, and show what changed."""
+        from tracker.campaign import characters
+
+        self.show_changes(characters.edit(self.campaign, words, how, note, secret), as_json)
 
     def close(self) -> None:
         if self._campaign:

@@ -89,7 +89,7 @@ def declare(desk: Desk, /, words: tuple[str, ...], clear: bool, as_json: bool, *
 
 def _show_board(board: Board, as_json: bool) -> None:
     from tracker.account.entries import intention
-    from tracker.campaign.declarations import sense
+    from tracker.engine.declaring import sense
 
     waiting = [character.sheet.name for character in board.waiting]
     if as_json:
@@ -99,7 +99,7 @@ def _show_board(board: Board, as_json: bool) -> None:
     rows = [
         [
             intent.character.sheet.name,
-            f"Sense {sense(intent.character)}",
+            f"Sense {sense(intent.character.sheet)}",
             intention(intent),
             "; ".join(
                 f"{c.sheet.name} is {c.sheet.state}"
@@ -110,7 +110,7 @@ def _show_board(board: Board, as_json: bool) -> None:
         for intent in board.declared
     ]
     say(*columns(rows) or ["Nobody has declared."])
-    queue = [f"{character.sheet.name} (Sense {sense(character)})" for character in board.waiting]
+    queue = [f"{character.sheet.name} (Sense {sense(character.sheet)})" for character in board.waiting]
     say(
         f"Next: {', then '.join(queue[:2])}{''.join(f', {name}' for name in queue[2:])}."
         if queue
@@ -155,10 +155,9 @@ def wound(
     desk: Desk, /, words: tuple[str, ...], killing: str | None, shock: str | None, **logged: Any
 ) -> None:
     """Mark damage on a location, ignoring armour."""
-    from tracker.cli.kit import edit
     from tracker.engine import injury
 
-    edit(desk, words, partial(injury.wound, killing=killing, shock=shock), **logged)
+    desk.edit(words, partial(injury.wound, killing=killing, shock=shock), **logged)
 
 
 @click.command(epilog=example("heal Guard head --shock 2", "heal Guard --all"))
@@ -175,7 +174,6 @@ def heal(
     **logged: Any,
 ) -> None:
     """Clear wound boxes."""
-    from tracker.cli.kit import edit
     from tracker.engine import injury
 
-    edit(desk, words, partial(injury.heal, killing=killing, shock=shock, everything=everything), **logged)
+    desk.edit(words, partial(injury.heal, killing=killing, shock=shock, everything=everything), **logged)

@@ -1,10 +1,7 @@
 """Miracles, spells, weapons and armour."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,24 +9,7 @@ from tracker.cli import completion, options
 from tracker.cli.desk import Desk
 from tracker.cli.options import example
 
-if TYPE_CHECKING:
-    from tracker.engine.sheet import Sheet
-
 _text = click.option("--text", help="What it does, for the sheet.")
-
-
-def edit(
-    desk: Desk,
-    words: Sequence[str],
-    how: Callable[[Sheet, str], Sheet],
-    as_json: bool,
-    note: str = "",
-    secret: bool = False,
-) -> None:
-    """Change the sheet named at the front of `words`. `how` is given the words that follow."""
-    from tracker.campaign import characters
-
-    desk.show_changes(characters.edit(desk.campaign, words, how, note, secret), as_json)
 
 
 @click.group()
@@ -50,7 +30,7 @@ def set_miracle(desk: Desk, /, words: tuple[str, ...], text: str | None, as_json
     from tracker.engine.ore.pool import looks_like_pool
 
     pool = words[-1] if len(words) > 2 and (looks_like_pool(words[-1]) or words[-1].isdigit()) else None
-    edit(desk, words[:-1] if pool else words, partial(kit.set_miracle, pool=pool, text=text), as_json)
+    desk.edit(words[:-1] if pool else words, partial(kit.set_miracle, pool=pool, text=text), as_json)
 
 
 @click.group()
@@ -73,7 +53,7 @@ def set_spell(desk: Desk, /, words: tuple[str, ...], as_json: bool, **details: A
     """Add a spell, or change one."""
     from tracker.engine import kit
 
-    edit(desk, words, partial(kit.set_spell, **details), as_json)
+    desk.edit(words, partial(kit.set_spell, **details), as_json)
 
 
 @click.group()
@@ -93,7 +73,7 @@ def set_weapon(desk: Desk, /, words: tuple[str, ...], as_json: bool, **details: 
     """Add a weapon, or change one."""
     from tracker.engine import kit
 
-    edit(desk, words, partial(kit.set_weapon, **details), as_json)
+    desk.edit(words, partial(kit.set_weapon, **details), as_json)
 
 
 @weapon.command("copy", epilog=example("weapon copy Mandy Luger Doc Pike", "weapon copy Doc Garand --party"))
@@ -136,6 +116,6 @@ def set_armor(
     """Put armour on a character, or take it off."""
     from tracker.engine import kit
 
-    edit(
-        desk, words, lambda sheet, rest: kit.set_armor(sheet, [*on, rest] if rest else on, **ratings), as_json
+    desk.edit(
+        words, lambda sheet, rest: kit.set_armor(sheet, [*on, rest] if rest else on, **ratings), as_json
     )

@@ -55,7 +55,9 @@ def log(
         return
     heading = None
     for entry in entries:
-        if heading != (heading := f"Session {entry.session}" if entry.session else "Between sessions"):
+        own = f"Session {entry.session}" if entry.session else "Between sessions"
+        if own != heading:
+            heading = own
             say(paint(f"-- {heading}, {entry.when.date()} --", dim=True))
         desk.show(entry)
     if not heading:
@@ -98,7 +100,8 @@ def undo(desk: Desk, /, keep_sheet: bool, as_json: bool) -> None:
 @click.pass_obj
 def void(desk: Desk, /, entry: str, keep_sheet: bool, as_json: bool) -> None:
     """Strike out an entry, and give back what it changed."""
-    from tracker.campaign.corrections import read_number, void
+    from tracker.campaign.corrections import void
+    from tracker.campaign.versions import read_number
 
     _tell(desk, "Took back:", void(desk.campaign, read_number(entry), keep_sheet), as_json)
 
@@ -110,7 +113,8 @@ def void(desk: Desk, /, entry: str, keep_sheet: bool, as_json: bool) -> None:
 @click.pass_obj
 def unvoid(desk: Desk, /, entry: str, keep_sheet: bool, as_json: bool) -> None:
     """Restore a void entry, and its changes."""
-    from tracker.campaign.corrections import read_number, unvoid
+    from tracker.campaign.corrections import unvoid
+    from tracker.campaign.versions import read_number
 
     _tell(desk, "This stands again:", unvoid(desk.campaign, read_number(entry), keep_sheet), as_json)
 
@@ -133,7 +137,7 @@ def amend(desk: Desk, /, entry: str, **given: Any) -> None:
     In a contest or a round, say whose dice they are, as in --dice mandy=5,4,2.
     """
     from tracker.campaign import amendments
-    from tracker.campaign.corrections import read_number
+    from tracker.campaign.versions import read_number
     from tracker.cli.asking import throw
 
     details = {name: given[name] for name in ("note", "tn", "modifier", "method")}
@@ -153,7 +157,8 @@ def amend(desk: Desk, /, entry: str, **given: Any) -> None:
 @click.pass_obj
 def reveal(desk: Desk, /, entry: str, as_json: bool) -> None:
     """Let the players see a secret entry."""
-    from tracker.campaign.corrections import read_number, set_secret
+    from tracker.campaign.corrections import set_secret
+    from tracker.campaign.versions import read_number
 
     _tell(desk, "No longer secret:", set_secret(desk.campaign, read_number(entry), False), as_json)
 
@@ -164,7 +169,8 @@ def reveal(desk: Desk, /, entry: str, as_json: bool) -> None:
 @click.pass_obj
 def hide(desk: Desk, /, entry: str, as_json: bool) -> None:
     """Make an entry secret."""
-    from tracker.campaign.corrections import read_number, set_secret
+    from tracker.campaign.corrections import set_secret
+    from tracker.campaign.versions import read_number
 
     _tell(desk, "Now secret:", set_secret(desk.campaign, read_number(entry), True), as_json)
 
@@ -176,6 +182,7 @@ def hide(desk: Desk, /, entry: str, as_json: bool) -> None:
 @click.pass_obj
 def star(desk: Desk, /, entry: str | None, off: bool, as_json: bool) -> None:
     """Put an entry among the recap's highlights: by default the last."""
-    from tracker.campaign.corrections import read_number, set_starred
+    from tracker.campaign.corrections import set_starred
+    from tracker.campaign.versions import read_number
 
     desk.show(set_starred(desk.campaign, None if entry is None else read_number(entry), not off), as_json)

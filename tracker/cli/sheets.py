@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from tracker.campaign.differences import shown
 from tracker.cli.screen import columns, joined, paint
 from tracker.engine.ore.body import LOCATIONS
 from tracker.engine.ore.skills import STATS
@@ -24,10 +23,10 @@ def sheet_lines(sheet: Sheet) -> Iterator[str]:
         "Skills": [[name, str(pools[name]), sheet.make_up(name)] for name in sheet.skills],
         "Miracles": [[name, str(m.pool), " ".join(m.text.split())] for name, m in sheet.miracles.items()],
         "Spells": [
-            [name, shown(sheet, "spells", name) or "", " ".join(s.text.split())]
+            [name, sheet.describe("spells", name) or "", " ".join(s.text.split())]
             for name, s in sheet.spells.items()
         ],
-        "Weapons": [[name, shown(sheet, "weapons", name) or ""] for name in sheet.weapons],
+        "Weapons": [[name, sheet.describe("weapons", name) or ""] for name in sheet.weapons],
         "Wounds (X Killing, / Shock)": [
             [name, _boxes(sheet, name), f"armour: {body.armor[name]}" if name in body.armor else ""]
             for name in LOCATIONS
@@ -69,7 +68,9 @@ def _marks(sheet: Sheet) -> list[str]:
         "hidden": sheet.hidden,
         "retired": sheet.retired,
     }
-    return [mark for mark, applies in marks.items() if applies] + [sheet.state] * (sheet.state != "ok")
+    return [mark for mark, applies in marks.items() if applies] + (
+        [sheet.state] if sheet.state != "ok" else []
+    )
 
 
 def _will(sheet: Sheet) -> str:

@@ -45,7 +45,7 @@ def entry_lines(entry: Entry) -> list[str]:
 def dice_line(dice: Sequence[Die], typed: bool = False) -> str:
     """`5  4  2  [10] [10]`: hard dice in brackets, wiggle dice in angles, a called die in parentheses."""
     faces = "".join(_SHAPES[die.kind].format(die.face) + " " * (1 + (die.kind == "normal")) for die in dice)
-    return joined(paint(faces.rstrip(), bold=True), paint("  (typed)" * typed, dim=True))
+    return joined(paint(faces.rstrip(), bold=True), paint(("  (typed)" if typed else ""), dim=True))
 
 
 def _details(account: Account) -> Iterator[str]:

@@ -67,7 +67,9 @@ def list_(desk: Desk, /, as_json: bool) -> None:
     if as_json:
         say_json([*map(session_record, found)])
     else:
-        rows = [[str(s.number), str(s.played), s.title, s.story_date, "(open)" * s.open] for s in found]
+        rows = [
+            [str(s.number), str(s.played), s.title, s.story_date, ("(open)" if s.open else "")] for s in found
+        ]
         say(*columns(rows) or ["There are no sessions yet. `tracker session start` starts one."])
 
 
@@ -108,9 +110,9 @@ def edit(
 @click.pass_obj
 def split(desk: Desk, /, entry: str, title: tuple[str, ...], story_date: str | None, as_json: bool) -> None:
     """Start a new session at an entry that is already made."""
-    from tracker.campaign import corrections, sessions
+    from tracker.campaign import sessions, versions
 
-    number = corrections.read_number(entry)
+    number = versions.read_number(entry)
     _report(
         sessions.split(desk.campaign, number, " ".join(title), story_date or ""),
         f"starts at #{number}",
@@ -154,9 +156,9 @@ def rules(desk: Desk, /, settings: tuple[str, ...], as_json: bool) -> None:
     defense-successes  what a defense spell's one total counts for, 1 to 8
     effect-dice        the effect dice for 0 to 8 successes
     """
-    from tracker.campaign import story
+    from tracker.campaign import house
 
-    written = story.house_rules(desk.campaign, settings).written()
+    written = (house.change(desk.campaign, settings) if settings else house.rules(desk.campaign)).written()
     if as_json:
         say_json(written)
     else:

@@ -46,7 +46,7 @@ def take_action(sheet: Sheet | None, words: Sequence[str]) -> tuple[Action, Sequ
     if not sheet:
         raise InputError(f"{quoted(words[0])} needs a character. Name the character first, or give a pool.")
 
-    own = [*sheet.stats, *sheet.skills, *sheet.miracles, *sheet.arms]
+    own = sheet.rollable
     # A difficulty ends a name, and a stat with its + stands before one.
     end = next((index for index, word in enumerate(words, 1) if "@" in word), len(words))
     bare = [word.partition("@")[0] for word in words[:end]]
@@ -120,7 +120,7 @@ def names_a_spell(sheet: Sheet, words: Sequence[str]) -> str | None:
     typed = " ".join(words)
     if not sheet.spells or is_pool(typed):
         return None
-    rolled = [*sheet.stats, *sheet.skills, *sheet.miracles, *sheet.arms]
+    rolled = sheet.rollable
     try:
         name = names.find(typed, [*sheet.spells, *rolled], "")
     except UnknownNameError:

@@ -101,6 +101,11 @@ class Sheet:
         return self.weapons if self.part_named("Punch") else {**self.weapons, "Punch": PUNCH}
 
     @property
+    def rollable(self) -> list[str]:
+        """Every name on the sheet that can be an action."""
+        return [*self.stats, *self.skills, *self.miracles, *self.arms]
+
+    @property
     def pools(self) -> dict[str, Pool]:
         """What every stat, skill and miracle rolls."""
         skills = {name: self.total(skill, name) for name, skill in self.skills.items()}
@@ -130,6 +135,20 @@ class Sheet:
         if not skill.stat:
             return "stands alone"
         return f"{skill.stat} {rating(self.stats[skill.stat])} + {rating(skill.rating)}"
+
+    def describe(self, part: str, name: str) -> str | None:
+        """An item in a few words, or None if it is not on the sheet."""
+        value = getattr(self, part).get(name)
+        if value is None:
+            return None
+        if part in ("skills", "miracles"):
+            return str(self.pools[name])
+        if part == "spells":
+            cost = f", {value.mana} mana" if value.mana else ""
+            return f"{value.attribute}, skill {value.skill}, TN {value.tn}{cost}"
+        if part == "weapons":
+            return f"{self.weapon_pool(value, name)[0]} ({value.skill}), {value.effect}"
+        return str(value)
 
     def skill_named(self, name: str) -> str | None:
         """The sheet's own name for a skill that may have several."""

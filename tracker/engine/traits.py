@@ -138,14 +138,9 @@ def _set_mana(sheet: Sheet, trait: Trait) -> Sheet:
         return replace(sheet, mana=sheet.max_mana)
     mana = _number(trait, sheet.mana)
     if trait.sign:
-        return recovered(sheet, mana)
+        ceiling = mana if sheet.max_mana is None else max(sheet.max_mana, sheet.mana or 0)
+        return replace(sheet, mana=min(mana, ceiling))
     return replace(sheet, mana=mana, max_mana=mana if sheet.max_mana is None else sheet.max_mana)
-
-
-def recovered(sheet: Sheet, mana: int) -> Sheet:
-    """With its mana moved to `mana`, stopping at the maximum on the way up."""
-    ceiling = mana if sheet.max_mana is None else max(sheet.max_mana, sheet.mana or 0)
-    return replace(sheet, mana=min(mana, ceiling))
 
 
 def _set_skill(sheet: Sheet, written: str, trait: Trait) -> Sheet:

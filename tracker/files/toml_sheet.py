@@ -43,6 +43,7 @@ def _top(sheet: Sheet) -> dict[str, object]:
     values = {
         "name": sheet.name,
         **{flag: getattr(sheet, flag) or None for flag in FLAGS},
+        **({"npc": sheet.npc} if sheet.withheld else {}),  # left unsaid, an alias would make an NPC
         "alias": sheet.alias,
         "status": None if sheet.status == "ok" else sheet.status,
         "notes": sheet.notes or None,

@@ -32,22 +32,21 @@ class _Upset(NamedTuple):
 class _Changes:
     name: str
     amounts: Counter[str] = field(default_factory=Counter)
-    others: dict[object, str] = field(default_factory=dict)
+    latest: dict[tuple[str, str | None], str] = field(default_factory=dict)
+    wounds: list[str] = field(default_factory=list)
 
     def add(self, change: Change) -> None:
         if change.amount is not None:
             self.amounts[change.part] += change.amount
+        elif change.part == "wounds":
+            self.wounds.append(change.brief)
         elif change.brief:
-            # Wounds add up; for anything else the last word is the one that holds.
-            self.others[len(self.others) if change.part == "wounds" else (change.part, change.item)] = (
-                change.brief
-            )
+            self.latest[change.part, change.item] = change.brief
 
     @property
     def lines(self) -> list[str]:
-        return [f"{TOTALS[part]} {amount:+}" for part, amount in self.amounts.items() if amount] + [
-            *self.others.values()
-        ]
+        totals = [f"{TOTALS[part]} {amount:+}" for part, amount in self.amounts.items() if amount]
+        return [*totals, *self.latest.values(), *self.wounds]
 
 
 class Digest:

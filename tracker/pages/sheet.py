@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tracker.account.chances import percent
-from tracker.campaign import story
+from tracker.campaign import house
 from tracker.engine import actions
 from tracker.engine.lenga import odds as lenga
 from tracker.engine.lenga.spell import Spell
@@ -47,7 +47,8 @@ def sheet_page(press: Press, sheet: Sheet, markdown: bool = False) -> Iterator[s
         sheet=sheet,
         stats=[_rolled(name, pool)._replace(pool=rating(pool)) for name, pool in sheet.stats.items()],
         skills=[
-            _rolled(name, pools[name], sheet.make_up(name) * bool(s.stat)) for name, s in sheet.skills.items()
+            _rolled(name, pools[name], (sheet.make_up(name) if s.stat else ""))
+            for name, s in sheet.skills.items()
         ],
         miracles=[_rolled(name, miracle.pool, miracle.text) for name, miracle in sheet.miracles.items()],
         weapons=[
@@ -69,7 +70,7 @@ def _rolled(name: str, pool: Pool, detail: str = "") -> Rolled:
 
 
 def _spells(press: Press, sheet: Sheet) -> Iterator[Castable]:
-    rules = story.house_rules(press.campaign)
+    rules = house.rules(press.campaign)
     for name, spell in sheet.spells.items():
         if stakes := actions.read_cast(sheet, [name], rules).stakes:
             yield Castable(name, spell, stakes.need, percent(1 - lenga.by_successes(stakes)[0], 0))

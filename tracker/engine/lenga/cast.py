@@ -97,7 +97,7 @@ class Cast:
 
 def plan_cast(name: str, working: Working, rules: HouseRules) -> CastPlan:
     spell = working.spell
-    modifier = f", with a modifier of {working.modifier:+}" * bool(working.modifier)
+    modifier = f", with a modifier of {working.modifier:+}" if working.modifier else ""
     text = (
         f"Needs {working.need}: TN {spell.tn}, less {spell.attribute} {working.level} "
         f"and skill {spell.skill}{modifier}."

@@ -95,7 +95,7 @@ class _Round:
         weakened = width < found.width
         location, before = location_at(found.height), self.bodies[target]
         armor = before.armor_at(location)
-        details = [f"Heavy armour takes {armor.heavy} from the width of {width}."] * bool(armor.heavy)
+        details = [f"Heavy armour takes {armor.heavy} from the width of {width}."] if armor.heavy else []
         width -= armor.heavy
         if width < 2:
             self.steps.append(

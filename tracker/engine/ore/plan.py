@@ -98,8 +98,10 @@ class Plan:
             for _ in range(hard):
                 del faces[-1 - faces[::-1].index(10)]
         if len(faces) != self.terms.thrown:
-            aside = " Hard, wiggle and called dice are not thrown." * (
-                self.terms.thrown < self.terms.pool.size
+            aside = (
+                " Hard, wiggle and called dice are not thrown."
+                if self.terms.thrown < self.terms.pool.size
+                else ""
             )
             raise InputError(f"Throw {self.request}, not {count}.{aside}")
         return tuple(faces)
@@ -187,7 +189,7 @@ def _why_chosen(pools: Sequence[Pool], chosen: Pool) -> tuple[list[str], list[st
     disputed = any(rival.wiggle < chosen.wiggle for rival in rivals)
     return (
         [f"of the pools of {chosen.size} dice, {owner} has the {why} special dice"],
-        ["Fewer special dice count before weaker ones."] * disputed,
+        (["Fewer special dice count before weaker ones."] if disputed else []),
     )
 
 

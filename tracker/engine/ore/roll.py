@@ -67,6 +67,17 @@ def as_choice(placement: Placement) -> Choice:
     return Choice(",".join(map(str, placement.wiggle)), assign)
 
 
+def carried_over(earlier: Roll, plan: Plan, thrown: Sequence[int]) -> Choice | None:
+    """The player's own choice in an `earlier` version of this roll, if it still speaks for these dice."""
+    before, after = earlier.plan.terms, plan.terms
+    if sorted(thrown) != sorted(earlier.thrown) or (before.pool, before.prefer) != (after.pool, after.prefer):
+        return None
+    if [action.name for action in earlier.plan.actions] != [action.name for action in plan.actions]:
+        return None
+    suggested = resolve(earlier.plan, earlier.thrown, earlier.typed).placement
+    return None if earlier.placement == suggested else as_choice(earlier.placement)
+
+
 def _read_pins(actions: Sequence[str], assignments: Sequence[str]) -> dict[int, DiceSet | None]:
     """An action is named, or numbered from 1. Actions of one name are filled in order."""
     pins: dict[int, DiceSet | None] = {}

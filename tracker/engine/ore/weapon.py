@@ -47,7 +47,7 @@ class Weapon:
         """`W Killing, W+1 Shock, spray 3`."""
         kinds = ((self.killing, "Killing"), (self.shock, "Shock"))
         parts = [f"{damage} {kind}" for damage, kind in kinds if damage != Damage()]
-        return ", ".join(parts + [f"spray {self.spray}"] * bool(self.spray))
+        return ", ".join(parts + ([f"spray {self.spray}"] if self.spray else []))
 
     def harm(self, width: int) -> Harm:
         return Harm(self.killing.at(width), self.shock.at(width))

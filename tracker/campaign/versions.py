@@ -1,0 +1,76 @@
+"""Entries by number, and the versions of an entry.
+
+An entry and its amendments share one place in the log, one secrecy and one star. At most one of them stands,
+and at most one has its changes on the sheets: the one that stands, or one voided with the sheets kept.
+"""
+
+from sqlalchemy import select, update
+
+from tracker import limits
+from tracker.campaign import changes, journal, sheets
+from tracker.campaign.entry import Entry, read_body
+from tracker.campaign.store import Transaction
+from tracker.errors import InputError, RuleError
+from tracker.models import log
+from tracker.models.log import State
+
+
+def read_number(typed: str) -> int:
+    """`14`, or `#14` as the log writes it."""
+    return limits.number(typed.removeprefix("#"), "An entry's number", 1, 2**31 - 1)
+
+
+def numbered(tx: Transaction, number: int) -> log.Entry:
+    if row := tx.orm.get(log.Entry, number):
+        return row
+    raise InputError(f"There is no entry #{number}. `tracker log` shows the numbers.")
+
+
+def standing(tx: Transaction, number: int) -> log.Entry:
+    """Entry `number`, which must stand."""
+    row = numbered(tx, number)
+    if row.state == State.STANDS:
+        return row
+    if heir := in_place_of(tx, row, State.STANDS):
+        raise RuleError(f"#{number} was replaced by #{heir.id}. Use that number.")
+    raise RuleError(f"#{number} is void. `tracker unvoid {number}` restores it.")
+
+
+def in_place_of(tx: Transaction, row: log.Entry, *states: State) -> log.Entry | None:
+    """The version of `row`, which may be itself, that is in one of `states`."""
+    return tx.orm.scalar(select(log.Entry).where(log.Entry.place == row.place, log.Entry.state.in_(states)))
+
+
+def frozen(tx: Transaction, row: log.Entry) -> Entry:
+    session = tx.orm.get(log.GameSession, row.session_id) if row.session_id else None
+    return journal.entry_of(row, session.number if session else None)
+
+
+def mark(tx: Transaction, row: log.Entry, **flags: bool) -> None:
+    """Set `secret` or `starred` on every version, so that restoring an earlier one cannot undo it."""
+    tx.orm.execute(update(log.Entry).where(log.Entry.place == row.place).values(**flags))
+
+
+def strike_out(tx: Transaction, row: log.Entry, keep_sheet: bool) -> None:
+    if not keep_sheet:
+        changes.replay(tx, row, forward=False)
+    row.state = State.KEPT if keep_sheet else State.VOID
+    tx.flush()
+
+
+def make_stand(tx: Transaction, row: log.Entry, keep_sheet: bool) -> None:
+    """Make `row` the version that stands, and swap its changes for those of any other."""
+    body, applied = read_body(row.body), in_place_of(tx, row, State.STANDS, State.KEPT)
+    if not keep_sheet and not (applied and read_body(applied.body).changes == body.changes):
+        if applied:
+            changes.replay(tx, applied, forward=False)
+        changes.replay(tx, row, forward=True)
+    for actor in body.who:
+        if actor.id and not sheets.load(tx, actor.id).sheet.name:
+            raise RuleError(
+                f"{actor.name} is no longer in the campaign. Unvoid the entry that added them first."
+            )
+    if applied:
+        applied.state = State.VOID
+    row.state = State.STANDS
+    tx.flush()
