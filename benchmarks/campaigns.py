@@ -12,7 +12,7 @@ from pathlib import Path
 TRACKER = str(Path(sys.executable).with_name("tracker"))
 SESSIONS = 5
 PARTY = """\
-character add Mandy Body=2 Coordination=3 Sense=2 Drive=7d Hairstyling=3d+3hd Pistol=2 Dodge=2 Miracle:Flight=4d+1wd
+character add Mandy Body=2 Coordination=3 Sense=2 Drive=7d Hairstyling=3d+3hd Pistol=2 Dodge=2 Flight=4d+1wd
 weapon set Mandy Luger --skill Pistol --killing W --shock W
 character add Ilse Sense=3 Sight=2 power=4 control=6 defense=5
 spell set Ilse Bolt --attribute power --skill 5 --tn 21

@@ -42,7 +42,7 @@ def our_grid():
 
 
 def their_grid():
-    """Factorised as ours is: given the corners and the centre, the two pairs of facing edges are independent."""
+    """Factorised as ours is: given the corners and the centre, the pairs of facing edges are independent."""
     known = {}
 
     def edges(one, centre, other):

@@ -64,7 +64,7 @@ def mentions(text: str, name: str) -> bool:
     """Whether `text` holds `name`, or a word that tells it apart, as a whole word."""
     words = re.findall(r"\w+", fold(name))
     telling = [r"\W*".join(words), *(word for word in words if len(word) > 3)]
-    return bool(words and re.search(rf"\b({'|'.join(telling)})\b", fold(text)))
+    return bool(words and re.search(rf"\b({'|'.join(telling)})s?\b", fold(text)))
 
 
 def _abbreviates(typed: str, name: str) -> bool:
@@ -76,19 +76,20 @@ def _abbreviates(typed: str, name: str) -> bool:
     )
 
 
-def suggestion(typed: str, names: Iterable[str]) -> str:
+def suggestion(typed: str, names: Iterable[str], closeness: float = 0.6) -> str:
     """` Did you mean ...?`, or nothing when no name is close."""
     from difflib import get_close_matches  # only a mistake pays for this import
 
     by_key = {key(name): name for name in names}
-    close = get_close_matches(key(typed[: limits.NAME]), by_key, n=1)
+    close = [own for own, name in by_key.items() if _abbreviates(typed[: limits.NAME], name)]
+    close = close or get_close_matches(key(typed[: limits.NAME]), by_key, 1, closeness)
     return f" Did you mean {by_key[close[0]]}?" if close else ""
 
 
 def find(typed: str, names: Collection[str], what: str, fallback: Collection[str] = ()) -> str:
     """The name spelled in full, else the only one with a word starting so; then the same in `fallback`.
 
-    `what` completes "There is no ...", as in `character` or `spell on Ilse's sheet`.
+    `what` completes "... is no", as in `character` or `spell on Ilse's sheet`.
     """
     for group in (names, fallback):
         if name := exact(typed, group):

@@ -35,9 +35,7 @@ def test_running_totals_come_back_by_difference(gm):
 def test_void_then_unvoid_and_amend_then_undo_leave_every_sheet_as_it_was(gm, seed):
     chance = random.Random(seed)
     play = ["ilse lead\nilse mana=full", "mandy will+=1", "mandy drive+=1", "wound mandy torso --shock 1"]
-    play.append(
-        "declare mandy punch --target guard\ndeclare ilse lead\nround --dice mandy=77123\nilse mana=full"
-    )
+    play.append("declare mandy punch -t guard\ndeclare ilse lead\nround --dice mandy=77123\nilse mana=full")
     gm.script("\n".join(chance.choices(play, k=6)))
     before, round_trips = gm.json("character list"), 0
     for entry in gm.json("log --all")[8:]:
@@ -116,7 +114,8 @@ def test_an_amendment_keeps_the_dice_and_uses_the_sheet_frozen_in_the_entry(gm):
 
 def test_an_amended_cast_is_paid_for_once_and_keeps_its_effect_dice(gm):
     gm.script(
-        "cast Ilse lead --dice 342516265 --effect-dice 4,2\ncast Ilse lead\nrules effect-dice=0,0,0,0,0,0,0,0,0"
+        "cast Ilse lead --dice 342516265 --effect-dice 4,2\ncast Ilse lead\n"
+        "rules effect-dice=0,0,0,0,0,0,0,0,0"
     )
     amended = gm.json("amend 9 --modifier 4")
     assert (amended["successes"], amended["effect_dice"][:2], len(amended["effect_dice"])) == (8, [4, 2], 4)

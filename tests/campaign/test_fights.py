@@ -107,7 +107,8 @@ def test_the_gm_wounds_and_heals_by_hand(gm):
 @pytest.mark.parametrize("seed", range(6))
 def test_the_order_of_declaring_changes_nothing_and_undo_restores_every_sheet(gm, seed):
     gm.script(
-        "character clone Guard --count 4\ncharacter clone Mandy --count 4\narmor set guard1 --light 1 --heavy 1"
+        "character clone Guard --count 4\ncharacter clone Mandy --count 4\n"
+        "armor set guard1 --light 1 --heavy 1"
     )
     chance = random.Random(seed)
     declarations, dice = [], []
@@ -149,3 +150,9 @@ def test_the_order_of_declaring_changes_nothing_and_undo_restores_every_sheet(gm
 def test_a_refusal_keeps_the_declarations_and_the_sheets(gm, line, cause):
     gm.script(SHOOTOUT)
     assert cause in gm.refused(line)
+
+
+def test_the_recap_nets_the_nights_wounds(gm):
+    gm.script("session start\nwound mandy torso --shock 3\nwound mandy head --shock 1\nheal mandy head --all")
+    gm("wound mandy torso --shock 2 --killing 1")
+    assert "**Mandy**: Torso +1 Killing, +5 Shock\n" in gm("export recap --format md -o -")

@@ -89,7 +89,8 @@ def everything_public(gm):
 def villain(gm):
     gm.script("""
         session start
-        character add Zauberer Sense=3 Coordination=3 Pistol=9d power=17 mana=777 --alias "a tall man" --notes Traitor
+        character add Zauberer Sense=3 Coordination=3 Pistol=9d power=17 mana=777 --alias "a tall man"
+        zauberer --notes Traitor
         miracle set Zauberer Petrify 8d+1hd
         weapon set Zauberer Gorgonstare --skill Petrify --shock W
         spell set Zauberer Frost --attribute power --skill 41 --tn 69 --mana 37
@@ -211,3 +212,10 @@ def test_the_players_get_changes_but_no_totals_or_numbers(gm):
     gm("cast Ilse lead")
     (entry,) = gm.json("log --players")
     assert (entry["entry"], [change["text"] for change in entry["changes"]]) == (None, ["Mana -11"])
+
+
+def test_showing_a_hidden_character_brings_a_warning(gm):
+    gm.script("character add Spy Stealth=6d --hidden\nspy stealth")
+    assert 'see Spy in this, as "Spy"' in gm.notices("reveal 10")
+    assert 'as "someone". `tracker hide 11`' in gm.notices("contest spy stealth mandy sight")
+    assert "names Spy" in gm.notices("note The spys coat")

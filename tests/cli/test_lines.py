@@ -63,7 +63,16 @@ def test_a_note_can_be_secret(gm, line):
     assert (last(gm)["text"], last(gm)["secret"]) == ("He's a spy", True)
 
 
-@pytest.mark.parametrize("line", ["note He's a spy --secert", "note --sec He's a spy"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "note He's a spy --secert",
+        "note --sec He's a spy",
+        "note A spy -s",
+        "note A spy -- secret",
+        "note A4--secret",
+    ],
+)
 def test_a_mistyped_secret_is_never_published(gm, line):
     assert gm.run("play", stdin=line).exit_code == 1
     assert last(gm)["kind"] == "change"
@@ -75,7 +84,7 @@ def test_again_repeats_the_roll_and_its_secrecy_with_new_dice(gm):
 
 
 def test_a_script_reports_a_failed_line_goes_on_and_exits_with_one(gm):
-    script = '# a comment\n\nmnady drive\nnote "open\nroll "open\nroll 3d --dice ask\nplay\nagain\nroll 3d --json\n'
+    script = '# a comment\n\nmnady drive\nnote "open\nroll "open\nroll 3d --dice ask\nplay\nagain\n3d --json'
     result = gm.run("play", stdin=script)
     assert result.exit_code == 1
     errors = [line for line in result.stderr.splitlines() if line.startswith("Error")]

@@ -157,3 +157,8 @@ def test_a_doubtful_pool_is_refused_with_its_line(line, message):
 def test_a_block_needs_a_name_and_an_entry(text, message):
     with pytest.raises(TrackerError, match=message):
         applied(text)
+
+
+def test_a_file_of_too_many_lines_is_refused():
+    with pytest.raises(TrackerError, match="20,000 lines"):
+        read_characters(b"Pike\nBody 2\n" + b"x\n" * 20_000, "long.txt")

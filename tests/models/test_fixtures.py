@@ -8,7 +8,7 @@ import pytest
 from tests.fixtures.make import FIXTURES
 from tests.models.storage import contents, unpack
 from tests.table import Table
-from tracker.campaign.entry import Body
+from tracker.campaign.entry import EntryBody
 from tracker.models.opening import HEAD, REVISIONS
 
 
@@ -38,7 +38,7 @@ def test_every_revision_has_a_fixture():
 
 def test_the_latest_fixture_fills_every_table_and_holds_every_kind_of_entry():
     tables = read(HEAD, "dump.json")["tables"]
-    kinds = {body.__struct_config__.tag for body in Body.__subclasses__()} - {"unreadable"}
+    kinds = {body.__struct_config__.tag for body in EntryBody.__subclasses__()} - {"unreadable"}
     assert all(tables.values())
     assert {entry["kind"] for entry in tables["entries"]} == kinds
 

@@ -66,7 +66,7 @@ def outcome(account: Account) -> str:
     if account.steps or account.verdict:
         return account.verdict or " ".join(step.text for step in account.steps)
     results = [
-        f"{result.action} {result.outcome}{f', {result.effect}' * bool(result.effect)}"
+        ", ".join(filter(None, [f"{result.action} {result.outcome}", result.effect]))
         for throw in account.throws
         for result in throw.results
     ]

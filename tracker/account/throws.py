@@ -171,7 +171,7 @@ def tell_cast(name: str, cast: Cast, aims: Sequence[str] = ()) -> Throw:
         )
     return Throw(
         name,
-        f"{plan.name} ({plan.attribute}{', 3d6' * (not plan.on_grid)}){''.join(aims)}",
+        f"{plan.name} ({plan.attribute}{'' if plan.on_grid else ', 3d6'}){''.join(aims)}",
         cast.typed,
         tuple(map(Die, cast.dice)),
         (Result(plan.name, cast.successes > 0, outcome, effect),),

@@ -8,16 +8,8 @@ import msgspec
 
 from tracker import limits
 from tracker.campaign import changes, journal, players, rounds, versions
-from tracker.campaign.entry import (
-    CastBody,
-    ContestBody,
-    Entry,
-    EntryBody,
-    RollBody,
-    RoundBody,
-    Unreadable,
-    read_body,
-)
+from tracker.campaign.decoding import read_body
+from tracker.campaign.entry import CastBody, ContestBody, Entry, EntryBody, RollBody, RoundBody, Unreadable
 from tracker.campaign.hands import Hands, Typed
 from tracker.campaign.rolls import contest_body
 from tracker.campaign.store import Campaign, Transaction

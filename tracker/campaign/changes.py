@@ -7,8 +7,9 @@ import msgspec
 from sqlalchemy import delete, select
 
 from tracker.campaign import house, sheets
+from tracker.campaign.decoding import read_body
 from tracker.campaign.differences import differences
-from tracker.campaign.entry import Change, EntryBody, RulesBody, Unreadable, read_body
+from tracker.campaign.entry import Change, EntryBody, RulesBody, Unreadable
 from tracker.campaign.sheets import Character
 from tracker.campaign.store import Transaction
 from tracker.engine import traits

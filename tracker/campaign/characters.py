@@ -1,7 +1,7 @@
 """Adding, changing and looking up characters."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count as counting
 from itertools import islice
@@ -13,7 +13,7 @@ from tracker.campaign.entry import Actor, ChangeBody, Entry
 from tracker.campaign.sheets import Character, Roster
 from tracker.campaign.store import Campaign, Transaction
 from tracker.engine import traits
-from tracker.engine.ore.skills import USUAL_SKILLS
+from tracker.engine.ore.skills import STATS, USUAL_SKILLS, usual_stat
 from tracker.engine.sheet import NAMED_PARTS, Sheet
 from tracker.engine.traits import Trait
 from tracker.errors import InputError, RuleError, about
@@ -83,14 +83,22 @@ def adjust(
             raise InputError("Name the character first, as in `character set Mandy Will=7`, or give --party.")
         entries = []
         for character in chosen:
-            asked = [*_read_traits(character.sheet, words), *settings]
-            if not asked:
-                raise InputError("Say what to change, as in Will-=1 or Drive=4.")
             with about(character.sheet.name if party else ""):
-                entries += log_change(
-                    tx, character, traits.apply(character.sheet, asked), note, secret, asked
-                )
+                asked = [*_read_traits(character.sheet, words), *settings]
+                if not asked:
+                    raise InputError("Say what to change, as in Will-=1 or Drive=4.")
+                after = traits.apply(character.sheet, asked)
+                entries += log_change(tx, character, after, note, secret, asked)
+            tx.notices += _near_misses(character.sheet, after)
         return entries
+
+
+def _near_misses(before: Sheet, after: Sheet) -> Iterator[str]:
+    """A slip in a name would quietly invent a skill, which later rolls would then find first."""
+    invented = [name for name in after.skills if name not in before.skills and not usual_stat(name)]
+    for name in invented:
+        if hint := names.suggestion(name, [*before.pools, *STATS, *USUAL_SKILLS], closeness=0.75):
+            yield f"Careful: {name} is a new skill.{hint} If so, `tracker undo` and type it in full."
 
 
 def _read_traits(sheet: Sheet, words: Sequence[str]) -> list[Trait]:
@@ -101,7 +109,7 @@ def _read_traits(sheet: Sheet, words: Sequence[str]) -> list[Trait]:
         size = next((index for index, word in enumerate(words, 1) if "=" in word), 1)
         if size > 1 and not names.exact(traits.read_trait(" ".join(words[:size])).name, known):
             size = 1
-        read.append(traits.read_trait(" ".join(words[:size])))
+        read.append(traits.in_full(sheet, traits.read_trait(" ".join(words[:size]))))
         words = words[size:]
     return read
 
@@ -131,8 +139,13 @@ def unset(campaign: Campaign, words: Sequence[str]) -> list[Entry]:
         return log_change(tx, character, sheet)
 
 
+def rename(campaign: Campaign, words: Sequence[str]) -> list[Entry]:
+    """`words` are the character, then the new name."""
+    return edit(campaign, words, lambda sheet, name: replace(sheet, name=names.clean(name, "The new name")))
+
+
 def revise(campaign: Campaign, character: str, **fields: Any) -> list[Entry]:
-    """Set plain fields of a sheet, such as `name` or `retired`."""
+    """Set plain fields of a sheet, such as `retired`."""
     with campaign.write() as tx:
         found = Roster(tx).find(character)
         return log_change(tx, found, replace(found.sheet, **fields))
@@ -214,6 +227,8 @@ def log_change(
         tx.notices.append(
             f"The players still see {after.name}'s earlier pools and changes. `tracker hide` keeps one back."
         )
+    if secret and not after.withheld:
+        tx.notices.append(f"The entry is secret, but {after.name}'s own sheet shows the truth.")
     # Becoming a player character, or visible, does not publish what changed along with it.
     before = character.sheet
     actor = Actor(character.id, after.name, before.npc or after.npc, before.hidden or after.hidden)

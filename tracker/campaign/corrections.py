@@ -5,7 +5,8 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from tracker.campaign import players, sheets, versions
-from tracker.campaign.entry import Entry, read_body
+from tracker.campaign.decoding import read_body
+from tracker.campaign.entry import Entry
 from tracker.campaign.store import Campaign
 from tracker.errors import RuleError
 from tracker.models import log
@@ -40,6 +41,10 @@ def undo(campaign: Campaign, keep_sheet: bool = False) -> Undone:
                 undone.restored.append(versions.frozen(tx, original))
             else:
                 versions.strike_out(tx, row, keep_sheet)
+            if row.kind == "round" and not row.replaces_id:
+                tx.notices.append(
+                    "`round --again` rolls its declarations anew; add --keep-dice for the same dice."
+                )
             undone.voided.insert(0, versions.frozen(tx, row))
         return undone
 
@@ -70,7 +75,7 @@ def set_secret(campaign: Campaign, number: int, secret: bool) -> Entry:
                 raise RuleError(
                     f"#{number} is bookkeeping, which the players never see. Write a note instead."
                 )
-            players.warn_of_names(tx, read_body(row.body).note)
+            players.warn_of_entry(tx, read_body(row.body), number)
         versions.mark(tx, row, secret=secret)
         return versions.frozen(tx, row)
 

@@ -57,6 +57,8 @@ def declare(campaign: Campaign, words: Sequence[str], details: Declared, targets
             raise InputError(f"A round takes at most {limits.COMBATANTS} declarations.")
         for someone in (character, *intent.targets):
             point_out(tx, someone)
+        if character.id in aimed:
+            tx.notices.append(f"{character.sheet.name} is their own target.")
         players.warn_of_names(tx, note)
         position = (tx.sql.scalar(select(func.max(Declaration.position))) or 0) + 1
         after = journal.last_number(tx)

@@ -7,6 +7,7 @@ import msgspec
 from tracker import limits
 from tracker.campaign.entry import Change
 from tracker.campaign.sheets import PARTS, PLAIN
+from tracker.engine.ore.body import VITAL, Harm
 from tracker.engine.sheet import LEVELS, TOTALS, Sheet
 from tracker.engine.traits import Trait
 
@@ -32,9 +33,12 @@ def differences(before: Sheet, after: Sheet, who: int, asked: Sequence[Trait] = 
     for part in PARTS:
         olds, news = getattr(before, part), getattr(after, part)
         for item in {**olds, **news}:
-            if (old := olds.get(item)) != (new := news.get(item)):
-                words = _item_words(before, after, part, item)
-                yield Change(who, part, item, msgspec.to_builtins(old), msgspec.to_builtins(new), *words)
+            old, new = (msgspec.to_builtins(items.get(item)) for items in (olds, news))
+            if old != new and part == "wounds":
+                harm = after.body.wounds_at(item).plus(before.body.wounds_at(item), -1)
+                yield Change(who, part, item, old, new, *_wound_words(before, after, item, harm), harm=harm)
+            elif old != new:
+                yield Change(who, part, item, old, new, *_item_words(before, after, part, item))
 
 
 def _total(who: int, part: str, old: int | None, new: int | None, traits: Sequence[Trait]) -> Change:
@@ -77,15 +81,15 @@ def _words(label: str, old: str | None, new: str | None, aside: str = "") -> tup
     )
 
 
+def _wound_words(before: Sheet, after: Sheet, location: str, harm: Harm) -> tuple[str, str]:
+    label, body = location.capitalize(), after.body
+    fate = f"; now {after.state}" if before.state != after.state and location in VITAL else ""
+    room = "full" if body.is_full(location) else f"of {body.boxes_at(location)} boxes"
+    return f"{label}: {body.wounds_at(location)} ({room}){fate}", f"{label} {harm.signed}{fate}"
+
+
 def _item_words(before: Sheet, after: Sheet, part: str, item: str) -> tuple[str, str]:
     label = item.capitalize()
-    if part == "wounds":
-        old, new = before.body.wounds_at(item), after.body.wounds_at(item)
-        moves = ((new.killing - old.killing, "Killing"), (new.shock - old.shock, "Shock"))
-        fate = f"; now {after.state}" if before.state != after.state and item in ("head", "torso") else ""
-        room = "full" if after.body.is_full(item) else f"of {after.body.boxes_at(item)} boxes"
-        brief = ", ".join(f"{points:+} {kind}" for points, kind in moves if points)
-        return f"{label}: {new} ({room}){fate}", f"{label} {brief}{fate}"
     if part == "boxes":
         return _words(f"{label} boxes", str(before.body.boxes_at(item)), str(after.body.boxes_at(item)))
     aside = ""

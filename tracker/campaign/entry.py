@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from tracker.engine.house import HouseRules
 from tracker.engine.lenga.cast import Cast
+from tracker.engine.ore.body import Harm
 from tracker.engine.ore.combat import Fighter, Step
 from tracker.engine.ore.plan import Modifiers
 from tracker.engine.ore.roll import Roll
@@ -43,6 +44,8 @@ class Change(Struct, frozen=True):
     """The players' wording, which holds no running total. Empty when it is not for them."""
     amount: int | None = None
     """What was added to a running total or taken from it, as the GM asked."""
+    harm: Harm | None = None
+    """The wounds that a location gained, or with negative numbers lost."""
 
     @property
     def adds_character(self) -> bool:
@@ -138,21 +141,6 @@ class RulesBody(EntryBody, frozen=True, tag="rules"):
 
 class Unreadable(EntryBody, frozen=True, tag="unreadable"):
     """Stands in for a body that is damaged, so that the rest of the log can still be read."""
-
-
-_DECODER = msgspec.json.Decoder(
-    RollBody | CastBody | ContestBody | RoundBody | NoteBody | SceneBody | ChangeBody | RulesBody
-)
-
-
-def read_body(stored: str) -> EntryBody:
-    try:
-        body: EntryBody = _DECODER.decode(stored)
-    except (msgspec.DecodeError, TypeError):
-        return Unreadable()
-    named = [index for index, _ in body.throws()] + [change.who for change in body.changes]
-    sound = body.version <= VERSION and all(0 <= index < len(body.who) for index in named)
-    return body if sound else Unreadable()
 
 
 def stored(value: object) -> str:

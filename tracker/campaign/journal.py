@@ -9,7 +9,8 @@ from sqlalchemy import Row, bindparam, func, insert, select
 
 from tracker import names
 from tracker.campaign import players
-from tracker.campaign.entry import ContestBody, Entry, EntryBody, read_body, stored
+from tracker.campaign.decoding import read_body
+from tracker.campaign.entry import ContestBody, Entry, EntryBody, stored
 from tracker.campaign.store import Transaction
 from tracker.engine.ore.roll import Roll
 from tracker.models import log
@@ -48,10 +49,11 @@ def record(tx: Transaction, body: EntryBody, secret: bool = False) -> Entry:
                 f"If this is a new one, `tracker session split {last_number(tx) + 1}` starts it from here; "
                 "next time, begin with `tracker session start`."
             )
-    secret, backstage = secret or players.is_secret_by_default(body), players.is_backstage(body)
-    if not secret and not backstage:
-        players.warn_of_names(tx, body.note)
+    backstage = players.is_backstage(body)
+    secret = secret or (not backstage and players.is_secret_by_default(body))
     number = append(tx, body, now, session_id=session_id, secret=secret, backstage=backstage)
+    if not secret and not backstage:
+        players.warn_of_entry(tx, body, number)
     return Entry(number=number, body=body, when=now, session=session, secret=secret)
 
 

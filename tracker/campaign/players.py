@@ -12,7 +12,6 @@ from tracker import names
 from tracker.campaign.entry import (
     Actor,
     CastBody,
-    Change,
     ChangeBody,
     ContestBody,
     Declared,
@@ -73,6 +72,20 @@ def visible() -> ColumnElement[bool]:
     return and_(public, or_(entry.kind != "change", under_way))
 
 
+def warn_of_entry(tx: Transaction, body: EntryBody, number: int) -> None:
+    """Say what a public entry gives away of someone masked."""
+    warn_of_names(tx, body.note)
+    if any(actor.hidden for actor in body.who):
+        now = masks(tx)
+        for actor in body.who:
+            if actor.id and actor.hidden and now[actor.id].hidden:
+                seen = _actor(actor, now, in_company=len(body.who) > 1).name
+                tx.notices.append(
+                    f'Careful: the players will see {actor.name} in this, as "{seen}". '
+                    f"`tracker hide {number}` keeps it back."
+                )
+
+
 def warn_of_names(tx: Transaction, text: str) -> None:
     """Typed text is never rewritten, so say when it would give a name away."""
     if not text:
@@ -105,7 +118,7 @@ def censored(entry: Entry, now: Masks, session: int | None) -> Entry:
 def _body(body: EntryBody, now: Masks) -> EntryBody:
     who = tuple(_actor(actor, now, in_company=len(body.who) > 1) for actor in body.who)
     changes = tuple(
-        Change(change.who, change.part, change.item, None, None, change.brief, change.brief, change.amount)
+        revised(change, before=None, after=None, text=change.brief)
         for change in body.changes
         if change.brief and not who[change.who].npc and (who[change.who].id or change.part != "name")
     )

@@ -46,6 +46,10 @@ def play_round(
             )
         intents = {id_: read_intent(tx, sheets.load(tx, id_), declared[id_]) for id_ in declared}
         involved = [one for intent in intents.values() for one in (intent.character, *intent.targets) if one]
+        targets = [target.sheet for intent in intents.values() for target in intent.targets if target]
+        tx.notices += [
+            f"{sheet.name}, a target, was already {sheet.state}." for sheet in targets if sheet.fallen
+        ]
         present = in_turn({character.id: character for character in involved}.values())
         actors = tuple(character.actor for character in present)
         hands = Hands(tx, actors, typed)

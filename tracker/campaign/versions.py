@@ -8,7 +8,8 @@ from sqlalchemy import select, update
 
 from tracker import limits
 from tracker.campaign import changes, journal, sheets
-from tracker.campaign.entry import Entry, read_body
+from tracker.campaign.decoding import read_body
+from tracker.campaign.entry import Entry
 from tracker.campaign.store import Transaction
 from tracker.errors import InputError, RuleError
 from tracker.models import log

@@ -143,18 +143,14 @@ def list_(desk: Desk, /, everyone: bool, as_json: bool) -> None:
 
 
 @character.command(epilog=example('character rename Mandy "Amanda Tolliver"'))
-@click.argument("name", metavar="CHARACTER", shell_complete=completion.character)
-@click.argument("new_name")
+@options.words("CHARACTER NEW_NAME")
 @options.as_json
 @click.pass_obj
-def rename(desk: Desk, /, name: str, new_name: str, as_json: bool) -> None:
+def rename(desk: Desk, /, words: tuple[str, ...], as_json: bool) -> None:
     """Rename a character. Earlier entries keep the earlier name."""
     from tracker.campaign import characters
-    from tracker.names import clean
 
-    desk.show_changes(
-        characters.revise(desk.campaign, name, name=clean(new_name, "A character's name")), as_json
-    )
+    desk.show_changes(characters.rename(desk.campaign, words), as_json)
 
 
 @character.command(epilog=example("character retire Guard", "character retire Guard --back"))

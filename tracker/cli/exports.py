@@ -16,7 +16,7 @@ _css = click.option(
 _format = click.option(
     "--format",
     "form",
-    type=click.Choice(["html", "markdown"], False),
+    type=click.Choice(["html", "markdown", "md"], False),
     help="Otherwise by the file's name: .md is Markdown.",
 )
 
@@ -39,7 +39,7 @@ def deliver(pieces: Iterable[str], output: str, force: bool) -> None:
 
 
 def _is_markdown(form: str | None, output: str) -> bool:
-    return form == "markdown" or (form is None and output.lower().endswith(".md"))
+    return form in ("markdown", "md") or (form is None and output.lower().endswith(".md"))
 
 
 def _styling(css: str | None) -> str:
@@ -80,7 +80,12 @@ def recap(
 
     found = sessions.find(desk.campaign, session, gm)
     if not found:
-        notice(f"There is nothing {'' if gm else 'that the players may see '}yet, so the recap is empty.")
+        where = "yet" if session is None else f"in session {session}"
+        notice(f"There is nothing {'' if gm else 'that the players may see '}{where}, so the recap is empty.")
+    elif found.shown_as != found.number:
+        notice(
+            f"The players know session {found.number} as {found.shown_as}: they count only those they see."
+        )
     deliver(recap(Press(desk.campaign, gm, _styling(css)), found, _is_markdown(form, output)), output, force)
 
 

@@ -11,6 +11,7 @@ from tracker.cli.characters import set_
 from tracker.cli.desk import Desk
 from tracker.cli.main import cli
 from tracker.cli.rolling import cast, roll
+from tracker.cli.slips import mended
 from tracker.engine import actions
 from tracker.errors import InputError, UnknownNameError
 from tracker.limits import quoted
@@ -31,7 +32,9 @@ _AS_TYPED = re.compile(r"(note|scene|session\s+summary)\s+(.*)", re.IGNORECASE |
 _FLAG = re.compile(
     r"(?<!\S)(?:[-\u2013\u2014]+(secret)|--(json|help|session[ =][0-9]+))(?!\S)", re.IGNORECASE
 )
-_STRAY_FLAG = re.compile(r"^(?:--[a-z]\S*|-h$)|(?<=\s)--[a-z]\S*$", re.IGNORECASE)
+_STRAY_FLAG = re.compile(
+    r"^(--[a-z]\S*|-[a-z](?!\S))|(?<=\s)(--[a-z]\S*|-[a-z])$|--\s?secret$", re.IGNORECASE
+)
 # An apostrophe opens a quotation only at the start of a word, so O'Brien needs no escape; nor does C:\maps.
 _PIECE = re.compile(r"""(\s+)|"([^"]*)"|(?<![^\s=])'([^']*)'(?!\S)|([^"])|(")""")
 
@@ -61,7 +64,7 @@ def arguments(desk: Desk, line: str) -> list[str]:
         return [*(words[1:] or ["play"]), "--help"]
     if first == "odds" and words[1:] and words[1] not in ("roll", "cast", "--help", "-h"):
         return [first, *_meant(desk, words[1:]), *words[1:]]
-    if first in cli.commands or first in OWN or first in ("--help", "-h", "--version", "--db"):
+    if mended([first])[0] in (*cli.commands, *OWN, "--help", "-h", "--version", "--db"):
         return [first, *words[1:]]
     return [*_meant(desk, words), *words]
 
@@ -69,14 +72,16 @@ def arguments(desk: Desk, line: str) -> list[str]:
 def _as_typed(command: Sequence[str], rest: str) -> list[str]:
     flags = [word for match in _FLAG.finditer(rest) for word in f"--{match[1] or match[2]}".lower().split()]
     text = _FLAG.sub("", rest).strip()
-    # A mistyped --secret must not be published as part of the text.
-    flags += _STRAY_FLAG.findall(text)
+    if stray := _STRAY_FLAG.search(text):  # a mistyped --secret must not be published with the text
+        raise InputError(
+            f"{quoted(stray[0])} looks like an option. To keep this from the players, write --secret."
+        )
     return [*command, *flags, "--", text]
 
 
 def _meant(desk: Desk, words: Sequence[str]) -> list[str]:
     """The command that a line starting with a character, a pool or --party leaves unsaid."""
-    bare = _without_options(words)
+    bare = _without_options(mended(words))
     if "--party" in words or not bare or actions.is_pool(bare[0]):
         return _SET if any("=" in word for word in bare) else ["roll"]
     try:

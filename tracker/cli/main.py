@@ -11,6 +11,7 @@ from tracker.cli import campaigns, characters, exports, fights, kit, odds, recor
 from tracker.cli.desk import Desk
 from tracker.cli.options import example
 from tracker.cli.screen import harmless
+from tracker.cli.slips import mended
 from tracker.errors import TrackerError
 
 SECTIONS: dict[str, list[click.Command]] = {
@@ -52,6 +53,9 @@ SECTIONS: dict[str, list[click.Command]] = {
 
 
 class Tracker(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, mended(args))
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -12,7 +12,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 def example(*lines: str) -> str:
     """The end of a command's help."""
-    return f"\b\nExample{'s' * (len(lines) > 1)}:\n" + "\n".join(f"  tracker {line}" for line in lines)
+    title = "Examples" if len(lines) > 1 else "Example"
+    return f"\b\n{title}:\n" + "\n".join(f"  tracker {line}" for line in lines)
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:

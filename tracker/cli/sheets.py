@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tracker.cli.screen import columns, joined, paint
-from tracker.engine.ore.body import LOCATIONS
+from tracker.engine.ore.body import LOCATIONS, Harm
 from tracker.engine.ore.skills import STATS
 from tracker.engine.sheet import Sheet, rating
 
@@ -49,11 +49,7 @@ def roster_lines(sheets: Sequence[Sheet]) -> Sequence[str]:
             *(rating(sheet.stats[stat]) if stat in sheet.stats else "-" for stat in STATS),
             "-" if sheet.will is None else str(sheet.will),
             _out_of(sheet.mana, sheet.max_mana) or "-",
-            ", ".join(
-                f"{name} {f'{h.killing}K' * bool(h.killing)}{f'{h.shock}S' * bool(h.shock)}"
-                for name, h in sheet.wounds.items()
-            )
-            or "-",
+            ", ".join(f"{name} {_short(h)}" for name, h in sheet.wounds.items()) or "-",
             ", ".join(_marks(sheet)),
         ]
         for sheet in sorted(sheets, key=lambda sheet: sheet.npc)
@@ -80,6 +76,10 @@ def _will(sheet: Sheet) -> str:
 
 def _out_of(value: int | None, most: int | None) -> str:
     return "" if value is None else f"{value}" if most is None else f"{value}/{most}"
+
+
+def _short(harm: Harm) -> str:
+    return "".join(f"{points}{kind}" for points, kind in ((harm.killing, "K"), (harm.shock, "S")) if points)
 
 
 def _boxes(sheet: Sheet, location: str) -> str:

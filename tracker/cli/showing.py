@@ -101,7 +101,7 @@ def _grid(throw: Throw) -> Iterator[str]:
         joined("   ", paint(f"{t.value:>2}{'*' if t.reached else ' '}", **_lit(t.reached)))
         for t in throw.totals
     ]
-    yield joined(paint(f"{' (typed)' * throw.typed:<9}", dim=True), *totals)
+    yield joined(paint(f"{' (typed)' if throw.typed else '':<9}", dim=True), *totals)
 
 
 def _lit(reached: bool) -> dict[str, object]:

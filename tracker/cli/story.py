@@ -25,7 +25,7 @@ def _report(found: Session, happened: str, as_json: bool) -> None:
         say_json(session_record(found))
     else:
         details = ", ".join(filter(None, [found.title, found.story_date]))
-        say(f"Session {found.number}{f' ({details})' * bool(details)} {happened}.")
+        say(f"Session {found.number}{f' ({details})' if details else ''} {happened}.")
 
 
 @click.group()

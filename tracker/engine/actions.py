@@ -1,5 +1,6 @@
 """From the words that a GM types to actions and spells on a sheet."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +18,12 @@ from tracker.limits import quoted
 
 _USUAL = (*usual.STATS, *usual.USUAL_SKILLS)
 _KNOWN = (*_USUAL, *usual.OTHER_NAMES)
+_SLIPS = {
+    r"\+[0-9]+": "Extra dice go after --bonus.",
+    "[0-9][0-9,]*": "Real dice go after --dice, and a difficulty after @.",
+    "at": "A target goes after --target, in `declare`.",
+    "and": "Name the actions one after another.",
+}
 
 
 def is_pool(word: str) -> bool:
@@ -26,12 +33,24 @@ def is_pool(word: str) -> bool:
 
 def read_actions(sheet: Sheet | None, words: Sequence[str]) -> list[Action]:
     actions: list[Action] = []
+    words = _tidied(words)
     while words:
         action, words = take_action(sheet, words)
         actions.append(action)
         if len(actions) > limits.ACTIONS:
             raise InputError(f"A roll takes at most {limits.ACTIONS} actions.")
     return actions
+
+
+def _tidied(words: Sequence[str]) -> list[str]:
+    """`drive @5` is `drive@5`."""
+    tidy: list[str] = []
+    for word in words:
+        if tidy and re.fullmatch("@[0-9]+", word):
+            tidy[-1] += word
+        else:
+            tidy.append(word)
+    return tidy
 
 
 def take_action(sheet: Sheet | None, words: Sequence[str]) -> tuple[Action, Sequence[str]]:
@@ -65,6 +84,10 @@ def _without_difficulty(typed: str) -> tuple[str, int | None]:
 
 
 def _action(sheet: Sheet, typed: str, own: Sequence[str]) -> Action:
+    if not names.exact(typed, own):
+        for slip, advice in _SLIPS.items():
+            if re.fullmatch(slip, typed, re.IGNORECASE):
+                raise InputError(f"{quoted(typed)} is no action. {advice}")
     if "+" in typed and not names.exact(typed, own):
         return _with_other_stat(sheet, *typed.split("+", 1))
     name = _find(sheet, typed, own)

@@ -27,6 +27,7 @@ _SLOTS: dict[str, tuple[str, str]] = {
 }
 RESERVED = tuple(_SLOTS)
 """The names that are not skills."""
+_ADJUSTED = (*usual.STATS, *lenga.ATTRIBUTES, *TOTALS)
 _BY_KEY = {names.key(name): slot for name, slot in _SLOTS.items()}
 _YES = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 
@@ -54,7 +55,8 @@ def read_trait(typed: str) -> Trait:
     name = name.strip()
     if not equals or not name.rstrip("+-"):
         raise InputError(
-            f"{quoted(typed)} is not NAME=VALUE, such as Body=2. Put quotes round a name with spaces."
+            f"{quoted(typed)} is not NAME=VALUE, such as Body=2 or Will-=1. "
+            "Put quotes round a name with spaces."
         )
     sign = {"+": 1, "-": -1}.get(name[-1], 0)
     return Trait(name[:-1].strip() if sign else name, value.strip(), sign)
@@ -63,10 +65,24 @@ def read_trait(typed: str) -> Trait:
 def apply(sheet: Sheet, traits: Iterable[Trait]) -> Sheet:
     """The sheet after `traits`. Stats come first, wherever they stand, since skills rest on them."""
     first = ("stats", *LEVELS)
-    for trait in sorted(traits, key=lambda trait: trait.slot[0] not in first):
+    for trait in sorted(
+        (in_full(sheet, trait) for trait in traits), key=lambda trait: trait.slot[0] not in first
+    ):
         with about(trait.where):
             sheet = _apply(sheet, trait)
     return replace(sheet, will=sheet.resting_will) if sheet.will is None else sheet
+
+
+def in_full(sheet: Sheet, trait: Trait) -> Trait:
+    """An adjustment is to something that exists, so its name may be shortened, as in `coord+=1`."""
+    part, written = trait.slot
+    stat, plus, typed = written.rpartition("+")
+    if not trait.sign or part != "skills" or sheet.skill_named(typed):
+        return trait
+    own = [*sheet.skills, *sheet.miracles]
+    return replace(
+        trait, name=stat + plus + names.find(typed, own, f"skill on {sheet.name}'s sheet", _ADJUSTED)
+    )
 
 
 def remove(sheet: Sheet, typed: str) -> Sheet:
@@ -147,8 +163,6 @@ def _set_skill(sheet: Sheet, written: str, trait: Trait) -> Sheet:
     typed_stat, plus, typed = written.partition("+")
     typed = typed if plus else written
     name = sheet.skill_named(typed)
-    if not name and trait.sign:
-        name = names.find(typed, sheet.skills, f"skill on {sheet.name}'s sheet")
     name = name or usual.spelled(new_name(typed, "skill"))
     old = sheet.skills.get(name)
     dice = _dice(trait, old.rating if old else None)
@@ -160,10 +174,12 @@ def _set_skill(sheet: Sheet, written: str, trait: Trait) -> Sheet:
         skill = Skill(dice, old.stat)
     elif "d" not in trait.value.lower():
         if not stat:
+            hint = names.suggestion(
+                name, [*RESERVED, *sorted(sheet.skills.keys() - {name}), *usual.USUAL_SKILLS]
+            )
             raise InputError(
-                f"Which stat does {name} rest on? Name it, as in Coordination+{name}={trait.value}, "
-                f"or give the whole pool, as in {name}={dice}."
-                + names.suggestion(name, [*RESERVED, *usual.USUAL_SKILLS, *sheet.skills.keys() - {name}])
+                f"Which stat does {name} rest on?{hint} For a new skill, name its stat, as in "
+                f"Coordination+{name}={trait.value}, or give the whole pool, as in {name}={dice}."
             )
         skill = Skill(dice, stat)
     elif stat and stat in sheet.stats:

@@ -16,6 +16,8 @@ _EXAMPLE = "A stat block is a name on a line of its own, then stats such as Body
 
 def read_stat_blocks(text: str, label: str) -> Iterator[Draft]:
     """A draft for each block. Text that is not understood is kept for the notes, with a remark."""
+    if len(text.splitlines()) > limits.LINES:
+        raise InputError(f"{label} is too long for stat blocks: the limit is {limits.LINES:,} lines.")
     passages = [*read_passages(text, label)]
     if not any(passage.entries for passage in passages):
         raise InputError(f"{label} holds no stat block. {_EXAMPLE}")

@@ -54,7 +54,7 @@ def free_name(database: Database, label: str) -> Path:
     """An unused name for a backup: beside the campaign's file, or in this folder for a server."""
     address = database.address
     base = address if isinstance(address, Path) else Path("campaign.db")
-    names = (base.with_name(f"{base.stem}-{label}{f'-{n}' * (n > 1)}.db") for n in count(1))
+    names = (base.with_name(f"{base.stem}-{label}{f'-{n}' if n > 1 else ''}.db") for n in count(1))
     return next(name for name in names if not name.exists())
 
 

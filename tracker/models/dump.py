@@ -37,12 +37,12 @@ def dump(database: Database, tick: Callable[[], None]) -> Iterator[str]:
         revision = revision_of(connection, database.label)
         yield f'{{"format": "{FORMAT}", "version": {VERSION}, "revision": "{revision}", "tables": {{'
         for position, table in enumerate(copies.tables_of(connection)):
-            yield f'{"," * bool(position)}\n"{table.name}": ['
+            yield f'{"," if position else ""}\n"{table.name}": ['
             for count, row in enumerate(copies.rows_of(connection, table)):
                 readable = {
                     name: _unpacked(value) if name in _JSON_COLUMNS else value for name, value in row.items()
                 }
-                yield f"{',' * bool(count)}\n  {msgspec.json.encode(readable).decode()}"
+                yield f"{',' if count else ''}\n  {msgspec.json.encode(readable).decode()}"
                 if table.name == "entries":
                     tick()
             yield "\n]"

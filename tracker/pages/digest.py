@@ -9,6 +9,7 @@ from tracker.account.chances import LuckTable, percent, surprise
 from tracker.account.entries import Account, tell
 from tracker.account.throws import Throw, capital
 from tracker.campaign.entry import Change, Entry
+from tracker.engine.ore.body import Harm
 from tracker.engine.sheet import TOTALS
 
 UNLIKELY = 0.25
@@ -33,20 +34,21 @@ class _Changes:
     name: str
     amounts: Counter[str] = field(default_factory=Counter)
     latest: dict[tuple[str, str | None], str] = field(default_factory=dict)
-    wounds: list[str] = field(default_factory=list)
+    wounds: dict[str, Harm] = field(default_factory=dict)
 
     def add(self, change: Change) -> None:
         if change.amount is not None:
             self.amounts[change.part] += change.amount
-        elif change.part == "wounds":
-            self.wounds.append(change.brief)
+        elif change.harm and change.item:
+            self.wounds[change.item] = self.wounds.get(change.item, Harm()).plus(change.harm)
         elif change.brief:
             self.latest[change.part, change.item] = change.brief
 
     @property
     def lines(self) -> list[str]:
         totals = [f"{TOTALS[part]} {amount:+}" for part, amount in self.amounts.items() if amount]
-        return [*totals, *self.latest.values(), *self.wounds]
+        wounds = [f"{place.capitalize()} {harm.signed}" for place, harm in self.wounds.items() if harm.signed]
+        return [*totals, *self.latest.values(), *wounds]
 
 
 class Digest:

@@ -24,7 +24,7 @@ class Part(NamedTuple):
 
 
 def page_name(session: int, part: int = 1) -> str:
-    return f"session-{session}{f'-{part}' * (part > 1)}.html"
+    return f"session-{session}-{part}.html" if part > 1 else f"session-{session}.html"
 
 
 def recap(press: Press, session: Session | None, markdown: bool = False) -> Iterator[str]:

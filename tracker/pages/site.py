@@ -20,7 +20,7 @@ def sheets_by_page(press: Press) -> dict[str, Sheet]:
     for sheet in characters.all_sheets(press.campaign, press.gm):
         slug = "-".join(re.findall("[a-z0-9]+", names.fold(sheet.name)))[:40]
         digest = sha256(names.key(sheet.name).encode()).hexdigest()[:10]
-        found[f"character-{slug}{'-' * bool(slug)}{digest}.html"] = sheet
+        found["-".join(filter(None, ["character", slug, digest])) + ".html"] = sheet
     return found
 
 

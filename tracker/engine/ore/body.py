@@ -53,6 +53,15 @@ class Harm:
     def total(self) -> int:
         return self.killing + self.shock
 
+    @property
+    def signed(self) -> str:
+        """As a difference: `+2 Killing, -1 Shock`."""
+        kinds = ((self.killing, "Killing"), (self.shock, "Shock"))
+        return ", ".join(f"{points:+} {kind}" for points, kind in kinds if points)
+
+    def plus(self, other: "Harm", times: int = 1) -> "Harm":
+        return Harm(self.killing + times * other.killing, self.shock + times * other.shock)
+
     def __str__(self) -> str:
         kinds = ((self.killing, "Killing"), (self.shock, "Shock"))
         return ", ".join(f"{points} {kind}" for points, kind in kinds if points) or "no damage"
@@ -125,4 +134,4 @@ class Body:
         wounds = self.wounds_at(location)
         if harm.killing > wounds.killing or harm.shock > wounds.shock:
             raise RuleError(f"The {location} has {wounds}, so it cannot heal {harm}.")
-        return self.marked(location, Harm(wounds.killing - harm.killing, wounds.shock - harm.shock))
+        return self.marked(location, wounds.plus(harm, -1))

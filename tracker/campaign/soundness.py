@@ -1,0 +1,80 @@
+"""Checking that the rows of a restored campaign can be played from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import reduce
+
+from sqlalchemy import func, select
+
+from tracker import limits, names
+from tracker.campaign import declarations, sheets
+from tracker.campaign.decoding import read_body
+from tracker.campaign.store import Transaction
+from tracker.engine.house import HouseRules
+from tracker.engine.lenga.spell import ATTRIBUTES
+from tracker.engine.ore.body import LOCATIONS
+from tracker.engine.ore.skills import STATS
+from tracker.engine.sheet import STATUSES
+from tracker.errors import TrackerError
+from tracker.models import characters, log
+from tracker.models.database import DamageError, cause_of
+
+_TIMES = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+_ALLOWED = (
+    characters.Character.status.in_(STATUSES),
+    characters.Stat.name.in_(STATS),
+    characters.LengaAttribute.name.in_(ATTRIBUTES),
+    characters.Boxes.value.between(1, limits.BOXES),
+    *(part.name.in_(LOCATIONS) for part in (characters.Boxes, characters.Wound, characters.Armor)),
+    log.Entry.state.in_([*map(str, log.State)]),
+    log.Entry.made_at.between(*_TIMES),
+    log.GameSession.started_at.between(*_TIMES),
+)
+
+
+def check(tx: Transaction) -> None:
+    """Refuse restored rows that no later command could use. An unreadable entry stays: the log flags it."""
+    if tx.sql.scalars(select(log.Campaign.id)).all() != [1]:
+        raise DamageError("it must hold exactly one campaign, with the id 1")
+    for allowed in _ALLOWED:
+        if found := tx.sql.execute(select(allowed.left).where(~allowed)).first():
+            raise DamageError(f"`{allowed.left}` cannot be {limits.quoted(str(found[0]))}")
+    if tx.sql.execute(select(func.count()).where(log.GameSession.open)).scalar_one() > 1:
+        raise DamageError("more than one session is open")
+    with _within("the house rules"):
+        settings = (f"{rule}={value}" for rule, value in tx.rules.written().items())
+        if reduce(HouseRules.changed, settings, HouseRules()) != tx.rules:
+            raise DamageError("a value is not written in full")
+    _check_references(tx, _check_sheets(tx))
+
+
+def _check_sheets(tx: Transaction) -> set[int]:
+    """Returns every character's id."""
+    rows = tx.sql.execute(select(characters.Character.__table__)).all()
+    for row in rows:
+        with _within(f"the sheet of {limits.quoted(row.name)}"):
+            sheets.load(tx, row.id).sheet.check()
+            if (row.key or "") != names.key(row.name):
+                raise DamageError(f"the key must be {limits.quoted(names.key(row.name))}")
+    return {row.id for row in rows}
+
+
+def _check_references(tx: Transaction, ids: set[int]) -> None:
+    """Bodies name characters by id, where no foreign key sees them."""
+    with _within("the declarations"):
+        if any({*declared.targets} - ids for declared in declarations.pending(tx).values()):
+            raise DamageError("a target is not among the characters")
+    entries = select(log.Entry.id, log.Entry.body).execution_options(yield_per=1_000)
+    with tx.sql.execute(entries) as rows:
+        for number, body in rows:
+            if any(actor.id is not None and actor.id not in ids for actor in read_body(body).who):
+                raise DamageError(f"entry {number} is about someone who is not among the characters")
+
+
+@contextmanager
+def _within(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except TrackerError as error:
+        raise DamageError(f"in {subject}, {cause_of(error).partition('. ')[0]}") from None
