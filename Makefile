@@ -9,7 +9,7 @@ demo: .venv/.run
 	@echo "To have the tracker command in this shell, first run:  . $(CURDIR)/$(BIN)/activate"
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --maxprocesses 4
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -44,5 +44,5 @@ def text(typed: str, what: str, longest: int = TEXT) -> str:
     if len(typed) > longest:
         raise InputError(f"{what} has {len(typed):,} characters; the limit is {longest:,}.")
     if _UNSTORABLE.search(typed):
-        raise InputError(f"{what} holds bytes that are not text. Type or paste it again.")
+        raise InputError(f"{what} is not UTF-8 text. Type it again, or save its file as UTF-8.")
     return typed.replace("\r\n", "\n").strip()

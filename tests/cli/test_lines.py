@@ -97,3 +97,10 @@ def test_a_script_reports_a_failed_line_goes_on_and_exits_with_one(gm):
 def test_a_script_may_have_windows_line_ends_and_a_byte_order_mark(gm, encoding):
     gm.script("note Café\r\nquit\r\nnote Never\r\n".encode(encoding))
     assert last(gm)["text"] == "Café"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_script_in_another_encoding_is_told_so(gm, encoding):
+    result = gm.run("play", stdin="note Café\n".encode(encoding))
+    assert (result.exit_code, last(gm)["kind"]) == (1, "change")
+    assert "save its file as UTF-8" in result.stderr

@@ -14,7 +14,7 @@ from msgspec import Struct
 from tracker.engine.house import HouseRules
 from tracker.engine.lenga.cast import Cast
 from tracker.engine.ore.body import Harm
-from tracker.engine.ore.combat import Fighter, Step
+from tracker.engine.ore.fighter import Fighter, Step
 from tracker.engine.ore.plan import Modifiers
 from tracker.engine.ore.roll import Roll
 from tracker.engine.reason import Reason

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace as revised
@@ -57,6 +58,7 @@ def is_backstage(body: EntryBody) -> bool:
     return adds or body.who[0].npc or not any(change.brief for change in body.changes)
 
 
+@cache
 def visible() -> ColumnElement[bool]:
     """Whether the players see a row of `entries`."""
     entry, earlier, session = log.Entry, aliased(log.Entry), aliased(log.GameSession)

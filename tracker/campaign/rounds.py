@@ -13,7 +13,8 @@ from tracker.campaign.hands import Hands, Typed
 from tracker.campaign.sheets import Character
 from tracker.campaign.store import Campaign, Transaction
 from tracker.engine import actions, declaring, injury
-from tracker.engine.ore.combat import Fighter, fight
+from tracker.engine.ore.combat import fight
+from tracker.engine.ore.fighter import Fighter
 from tracker.engine.ore.plan import Plan
 from tracker.errors import InputError, RuleError
 from tracker.models import log

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -35,6 +36,9 @@ class Desk:
 
             address = self.db or _nearest()
             self._campaign = open_campaign(address, notice)
+            if not gc.isenabled():  # the entry point paused it for the imports, which are mostly done
+                gc.freeze()
+                gc.enable()
             if isinstance(address, Path) and address.parent != Path.cwd():
                 self._campaign.greeting = f"Writing to {address}."
         return self._campaign

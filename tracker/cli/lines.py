@@ -1,7 +1,6 @@
 """Running lines of the prompt's grammar, one by one or as a script."""
 
-from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from collections.abc import Iterable
 
 import click
 
@@ -37,11 +36,6 @@ def run(desk: Desk, line: str) -> str | None:
 
 def is_command(line: str) -> bool:
     return bool(line.strip()) and not line.lstrip().startswith("#")
-
-
-def read_script(stream: BinaryIO) -> Iterator[str]:
-    """Lines as they arrive, so that another program can hold a conversation through a pipe."""
-    return (line.decode("utf-8-sig", "surrogateescape") for line in stream)
 
 
 def run_script(desk: Desk, lines: Iterable[str]) -> bool:

@@ -1,6 +1,6 @@
 """The commands that run other commands, or run for an evening: `play`, `serve` and `demo`."""
 
-import gc
+import io
 import sys
 
 import click
@@ -10,11 +10,9 @@ from tracker.cli.options import example
 from tracker.cli.screen import say
 
 
-def _settle_in(desk: Desk, name: str) -> None:
+def _outside_the_prompt(desk: Desk, name: str) -> None:
     if desk.in_prompt:
         raise click.UsageError(f"`{name}` does not run inside the prompt. Use another terminal.")
-    gc.freeze()
-    gc.enable()
 
 
 @click.command(epilog=example("play", "play < evening.txt"))
@@ -36,13 +34,16 @@ def play(desk: Desk, /) -> None:
     """
     from tracker.cli import lines
 
-    _settle_in(desk, "play")
+    _outside_the_prompt(desk, "play")
     desk.campaign  # noqa: B018  (a missing campaign is one error now, not one on every line)
     if sys.stdin.isatty():
         from tracker.cli.prompt import converse
 
         converse(desk)
-    elif not lines.run_script(desk, lines.read_script(sys.stdin.buffer)):
+        return
+    # Lines are taken as they arrive, so that another program can hold a conversation through a pipe.
+    script = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "surrogateescape")
+    if not lines.run_script(desk, script):
         raise click.exceptions.Exit(1)
 
 
@@ -64,7 +65,7 @@ def serve(desk: Desk, /, host: str, port: int, new_key: bool) -> None:
 
     from tracker.web.server import Server, key_for
 
-    _settle_in(desk, "serve")
+    _outside_the_prompt(desk, "serve")
     key = key_for(desk.campaign, Path(click.get_app_dir("campaign-tracker")), new_key)
     server = Server(desk.campaign, key, host, port)
     segno.make(server.url, micro=False).terminal(
@@ -89,5 +90,5 @@ def demo(desk: Desk, /, folder: str) -> None:
 
     from tracker.cli.demo import run_demo
 
-    _settle_in(desk, "demo")
+    _outside_the_prompt(desk, "demo")
     run_demo(Path(folder))

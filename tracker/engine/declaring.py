@@ -7,7 +7,7 @@ from typing import TypeVar
 from tracker import names
 from tracker.engine.lenga.cast import Cast
 from tracker.engine.ore import skills
-from tracker.engine.ore.combat import Step
+from tracker.engine.ore.fighter import Step
 from tracker.engine.ore.plan import Plan
 from tracker.engine.ore.pool import Pool
 from tracker.engine.reason import act, who

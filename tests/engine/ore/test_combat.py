@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 
 from tracker.engine.ore.body import Armor, Body, Harm
-from tracker.engine.ore.combat import Fighter, fight
+from tracker.engine.ore.combat import fight
+from tracker.engine.ore.fighter import Fighter
 from tracker.engine.ore.plan import Action, Modifiers, plan_roll
 from tracker.engine.ore.pool import Pool
 from tracker.engine.ore.roll import Choice, resolve

@@ -4,34 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tracker.engine.ore.body import LOCATIONS, Body, location_at
-from tracker.engine.ore.roll import Roll
+from tracker.engine.ore.fighter import Fighter, Step
 from tracker.engine.ore.sets import DiceSet
 from tracker.engine.ore.weapon import Weapon
 from tracker.engine.reason import act, who
 from tracker.names import counted, listed
-
-
-@dataclass(frozen=True)
-class Fighter:
-    """Someone in a round, as the round finds them."""
-
-    body: Body
-    state: str = "ok"
-    """`ok`, `unconscious` or `dead`."""
-    roll: Roll | None = None
-    targets: tuple[int | None, ...] = ()
-    """For each action, the fighter that it attacks."""
-    defences: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True)
-class Step:
-    """One line of the account of a round, with placeholders for names."""
-
-    text: str
-    detail: str = ""
-    """What only the GM sees: armour, and what is left on a sheet."""
-    ruling: bool = False
 
 
 @dataclass(frozen=True)
