@@ -5,6 +5,8 @@ import os
 import pytest
 
 from tests.table import TRACKER
+from tracker.campaign import journal
+from tracker.campaign.entry import NoteBody
 
 pexpect = pytest.importorskip("pexpect")
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
@@ -15,7 +17,7 @@ def terminal(gm):
     children = []
 
     def start(*words):
-        env = os.environ | {"TERM": "xterm", "NO_COLOR": "1"}
+        env = os.environ | {"TERM": "xterm", "NO_COLOR": "1", "COLUMNS": "80"}
         child = pexpect.spawn(TRACKER[0], [*TRACKER[1:], *words], env=env, encoding="utf-8", timeout=60)
         child.delaybeforesend = None
         children.append(child)
@@ -107,3 +109,18 @@ def test_a_round_asks_for_dice_and_placement_and_one_undo_takes_it_back(gm, term
     }
     gm("undo")
     assert not any(wounds["killing"] for wounds in gm.sheet("Guard")["wounds"].values())
+
+
+def test_a_long_export_shows_a_bar_on_a_terminal_and_nowhere_else(gm, campaign, terminal):
+    with campaign.write() as tx:
+        for _ in range(2_000):
+            journal.record(tx, NoteBody(note="Rain."))
+    export = terminal("export", "log", "-o", "log.csv")
+    export.expect(r"Exporting +\[#+\] +100%")
+    export.expect_exact("Wrote log.csv")
+    assert gm.notices("export log -o log.csv --force") == ""
+
+
+def test_a_long_line_is_folded_between_words_on_a_terminal(terminal):
+    roll = terminal("roll", "Mandy", "drive", "hair", "--dice", "542")
+    roll.expect_exact("the second action costs\r\n     a hard die.")
