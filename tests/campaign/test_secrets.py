@@ -219,3 +219,9 @@ def test_showing_a_hidden_character_brings_a_warning(gm):
     assert 'see Spy in this, as "Spy"' in gm.notices("reveal 10")
     assert 'as "someone". `tracker hide 11`' in gm.notices("contest spy stealth mandy sight")
     assert "names Spy" in gm.notices("note The spys coat")
+
+
+def test_the_warning_knows_former_names_and_comes_once_for_a_squad(villain):
+    villain.script("character rename Zauberer Hans Adler\ncharacter clone Hans --count 3")
+    assert "names Zauberer" in villain.notices("note Zauberer is back")
+    assert villain.notices("note Adler is back").count("Careful") == 1

@@ -1,6 +1,6 @@
 """The players' view: which entries they see, and what is left of each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, and_, exists, or_, select
 from sqlalchemy.orm import aliased
 
 from tracker import names
+from tracker.campaign.decoding import read_body
 from tracker.campaign.entry import (
     Actor,
     CastBody,
@@ -92,13 +93,30 @@ def warn_of_names(tx: Transaction, text: str) -> None:
     """Typed text is never rewritten, so say when it would give a name away."""
     if not text:
         return
-    masked = select(Character.name, Character.alias).where(
-        Character.key.is_not(None), Character.alias.is_not(None) | Character.hidden
+    named = {
+        f'{name}, who they know as "{alias}"' if alias else f"{name}, who is hidden from them"
+        for name, alias in _masked_names(tx)
+        if names.mentions(text, name) and not (alias and names.mentions(alias, name))
+    }
+    if named:
+        others = f", and {len(named) - 1} more" if len(named) > 1 else ""
+        tx.notices.append(f"Careful: the players will read this text, and it names {min(named)}{others}.")
+
+
+def _masked_names(tx: Transaction) -> Iterator[tuple[str, str | None]]:
+    """Every name that an aliased or hidden character has had, with their alias."""
+    masked = and_(Character.key.is_not(None), Character.alias.is_not(None) | Character.hidden)
+    yield from tx.sql.execute(select(Character.name, Character.alias).where(masked)).all()
+    their_changes = (
+        select(log.Entry.body, Character.alias)
+        .join_from(log.Participant, log.Entry)
+        .join(Character)
+        .where(log.Participant.character_id.in_(select(Character.id).where(masked).correlate(None)))
+        .where(log.Participant.action.is_(None), log.Entry.kind == "change")
     )
-    for name, alias in tx.sql.execute(masked):
-        if names.mentions(text, name) and not (alias and names.mentions(alias, name)):
-            known = f'they know as "{alias}"' if alias else "is hidden from them"
-            tx.notices.append(f"Careful: the players will read this text, and it names {name}, who {known}.")
+    for stored, alias in tx.sql.execute(their_changes).all():
+        renames = (change for change in read_body(stored).changes if change.part == "name" and change.before)
+        yield from ((change.before, alias) for change in renames)
 
 
 def sheet(whole: Sheet) -> Sheet | None:

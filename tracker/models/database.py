@@ -41,7 +41,9 @@ def cause_of(error: Exception) -> str:
 def connect_sqlite(path: Path, foreign_keys: bool = True) -> sqlite3.Connection:
     """A connection that never creates the file and never begins a transaction by itself."""
     uri = f"{path.absolute().as_uri()}?mode=rw"
-    connection = sqlite3.connect(uri, LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    connection = sqlite3.connect(
+        uri, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+    )
     # One damaged byte should cost one entry, not every query that meets it.
     connection.text_factory = lambda stored: stored.decode(errors="replace")
     # The default journal, not WAL, so that the one file is the whole campaign when someone copies it.
