@@ -118,7 +118,7 @@ def _changes(body: EntryBody) -> list[str]:
     if isinstance(body, RoundBody):  # its steps tell the wounds
         others = [change for change in body.changes if change.part != "wounds"]
         return [f"{capital(body.who[change.who].name)}: {change.text}" for change in others]
-    if not any(change.adds_character for change in body.changes):
+    if not body.adds_character:
         return [change.text for change in body.changes]
     # A whole new sheet reads best with its short parts side by side.
     return [", ".join(change.text for change in line) for _, line in groupby(body.changes, _line_of)]

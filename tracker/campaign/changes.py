@@ -13,7 +13,7 @@ from tracker.campaign.entry import Change, EntryBody, RulesBody, Unreadable
 from tracker.campaign.sheets import Character
 from tracker.campaign.store import Transaction
 from tracker.engine import traits
-from tracker.engine.sheet import TOTALS, Sheet, in_order
+from tracker.engine.sheet import TOTALS, Sheet
 from tracker.errors import RuleError, TrackerError
 from tracker.models import log
 
@@ -43,7 +43,7 @@ def replay(tx: Transaction, row: log.Entry, forward: bool) -> None:
             house.save(tx, wanted)
         for who, actor in enumerate(body.who):
             if actor.id and (own := [change for change in body.changes if change.who == who]):
-                _replay_on(tx, row.place, sheets.load(tx, actor.id), own, forward)
+                _replay_on(tx, row.place, sheets.load(tx, actor.id), own, body.adds_character, forward)
     except TrackerError as error:
         verb = "restored" if forward else "taken back"
         raise RuleError(
@@ -52,10 +52,9 @@ def replay(tx: Transaction, row: log.Entry, forward: bool) -> None:
 
 
 def _replay_on(
-    tx: Transaction, place: int, character: Character, own: Sequence[Change], forward: bool
+    tx: Transaction, place: int, character: Character, own: Sequence[Change], adds: bool, forward: bool
 ) -> None:
     sheet = character.sheet
-    adds = any(change.adds_character for change in own)
     if not sheet.name and not adds:
         raise RuleError("Its character has been taken out of the campaign.")
     if adds and not forward:
@@ -69,9 +68,7 @@ def _replay_on(
         if change.part in TOTALS and None not in (current, expected, wanted):
             sheet = replace(sheet, **{change.part: current + wanted - expected})
         elif msgspec.to_builtins(current) == expected:
-            data = msgspec.to_builtins(sheet)
-            data[change.part] = _with(data[change.part], change, wanted)
-            sheet = msgspec.convert(data, Sheet)
+            sheet = _with(sheet, change, wanted)
         else:
             later = _later_entry(tx, place, character.id, change)
             since = f"in #{later}: void that first" if later else "since"
@@ -80,11 +77,13 @@ def _replay_on(
     sheets.save(tx, character, sheet)
 
 
-def _with(part: dict[str, object], change: Change, value: object) -> object:
-    if not change.item:
-        return value
-    items = {**part, change.item: value}
-    return in_order(change.part, {name: item for name, item in items.items() if item is not None})
+def _with(sheet: Sheet, change: Change, stored: object) -> Sheet:
+    """The sheet with a stored value in the place that `change` names."""
+    part, item = change.part, change.item
+    if not item:
+        return replace(sheet, **{part: getattr(msgspec.convert({part: stored}, Sheet), part)})
+    items = {} if stored is None else {item: stored}
+    return sheet.with_item(part, item, getattr(msgspec.convert({part: items}, Sheet), part).get(item))
 
 
 def _later_entry(tx: Transaction, place: int, character_id: int, touching: Change | None) -> int | None:

@@ -41,10 +41,10 @@ def undo(campaign: Campaign, keep_sheet: bool = False) -> Undone:
                 undone.restored.append(versions.frozen(tx, original))
             else:
                 versions.strike_out(tx, row, keep_sheet)
-            if row.kind == "round" and not row.replaces_id:
-                tx.notices.append(
-                    "`round --again` rolls its declarations anew; add --keep-dice for the same dice."
-                )
+                if row.kind == "round":
+                    tx.notices.append(
+                        "`round --again` rolls its declarations anew; add --keep-dice for the same dice."
+                    )
             undone.voided.insert(0, versions.frozen(tx, row))
         return undone
 

@@ -33,12 +33,16 @@ def differences(before: Sheet, after: Sheet, who: int, asked: Sequence[Trait] = 
     for part in PARTS:
         olds, news = getattr(before, part), getattr(after, part)
         for item in {**olds, **news}:
-            old, new = (msgspec.to_builtins(items.get(item)) for items in (olds, news))
-            if old != new and part == "wounds":
-                harm = after.body.wounds_at(item).plus(before.body.wounds_at(item), -1)
-                yield Change(who, part, item, old, new, *_wound_words(before, after, item, harm), harm=harm)
-            elif old != new:
-                yield Change(who, part, item, old, new, *_item_words(before, after, part, item))
+            if olds.get(item) != news.get(item):
+                yield _item(before, after, who, part, item)
+
+
+def _item(before: Sheet, after: Sheet, who: int, part: str, item: str) -> Change:
+    old, new = (msgspec.to_builtins(getattr(sheet, part).get(item)) for sheet in (before, after))
+    if part != "wounds":
+        return Change(who, part, item, old, new, *_item_words(before, after, part, item))
+    harm = after.body.wounds_at(item).plus(before.body.wounds_at(item), -1)
+    return Change(who, part, item, old, new, *_wound_words(before, after, item, harm), harm=harm)
 
 
 def _total(who: int, part: str, old: int | None, new: int | None, traits: Sequence[Trait]) -> Change:
@@ -82,10 +86,9 @@ def _words(label: str, old: str | None, new: str | None, aside: str = "") -> tup
 
 
 def _wound_words(before: Sheet, after: Sheet, location: str, harm: Harm) -> tuple[str, str]:
-    label, body = location.capitalize(), after.body
+    label = location.capitalize()
     fate = f"; now {after.state}" if before.state != after.state and location in VITAL else ""
-    room = "full" if body.is_full(location) else f"of {body.boxes_at(location)} boxes"
-    return f"{label}: {body.wounds_at(location)} ({room}){fate}", f"{label} {harm.signed}{fate}"
+    return f"{label}: {after.body.describe(location)}{fate}", f"{label} {harm.signed}{fate}"
 
 
 def _item_words(before: Sheet, after: Sheet, part: str, item: str) -> tuple[str, str]:

@@ -47,10 +47,6 @@ class Change(Struct, frozen=True):
     harm: Harm | None = None
     """The wounds that a location gained, or with negative numbers lost."""
 
-    @property
-    def adds_character(self) -> bool:
-        return self.part == "name" and self.before == ""
-
 
 class Declared(Struct, frozen=True, kw_only=True):
     """An intention as typed. It meets the sheet when the round is rolled."""
@@ -82,6 +78,10 @@ class EntryBody(Struct, frozen=True, kw_only=True, tag_field="kind"):
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)
+
+    @property
+    def adds_character(self) -> bool:
+        return any(change.part == "name" and change.before == "" for change in self.changes)
 
     def throws(self) -> Iterator[tuple[int, Roll | Cast]]:
         """Each throw of dice, with the participant who made it."""

@@ -1,7 +1,7 @@
 """Reading the log, in pages short enough that no roll waits on a reader."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -23,6 +23,8 @@ class Query:
     """False gives the players' view."""
     session: int | None = None
     """By the GM's numbering."""
+    shown_as: int | None = field(default=None, kw_only=True)
+    """The players' number for that session, where the caller has already counted it."""
     character: str | None = None
     action: str | None = None
     search: str | None = None
@@ -38,20 +40,15 @@ def entries(
     newest_first: bool = False,
     page: int = _PAGE,
     tick: Callable[[], None] = lambda: None,
-    shown_as: int | None = None,
 ) -> Iterator[Entry]:
-    """Every entry that matches, in the order of the story. Calls `tick` for each.
-
-    `shown_as` is the players' number for the query's session, where the caller has already counted it.
-    """
+    """Every entry that matches, in the order of the story. Calls `tick` for each."""
     with campaign.read() as tx:
         statement, order = _statement(tx, query)
     statement = statement.order_by(*(column.desc() if newest_first else column for column in order)).limit(
         page
     )
-    numbering = (
-        sessions.PlayersNumbers(query.session or 0, shown_as) if shown_as else sessions.PlayersNumbers()
-    )
+    counted = (query.session, query.shown_as) if query.session and query.shown_as else (0, 0)
+    numbering = sessions.PlayersNumbers(*counted)
     rest = statement
     while True:
         with campaign.read() as tx:

@@ -87,13 +87,13 @@ def last_number(tx: Transaction) -> int:
     return int(tx.sql.execute(_LAST_NUMBER).scalar_one())
 
 
-def start_session(tx: Transaction, planned: bool, title: str = "", story_date: str = "") -> log.GameSession:
+def start_session(tx: Transaction, planned: bool) -> log.GameSession:
     last, now = tx.sql.scalar(select(func.max(_SESSIONS.c.id))) or 0, tx.campaign.clock()
     session = log.GameSession(
         id=last + 1,
         number=last + 1,
-        title=title,
-        story_date=story_date,
+        title="",
+        story_date="",
         summary="",
         planned=planned,
         open=True,

@@ -55,8 +55,7 @@ def is_backstage(body: EntryBody) -> bool:
     """Whether an entry is bookkeeping that holds nothing for the players, secret or not."""
     if not isinstance(body, ChangeBody):
         return isinstance(body, RulesBody)
-    adds = any(change.adds_character for change in body.changes)
-    return adds or body.who[0].npc or not any(change.brief for change in body.changes)
+    return body.adds_character or body.who[0].npc or not any(change.brief for change in body.changes)
 
 
 @cache

@@ -21,10 +21,7 @@ def plans(
 ) -> list[tuple[Actor, Plan]]:
     """What `roll` would roll."""
     with campaign.read() as tx:
-        planned = _plans(tx, words, modifiers, party)
-    for notice in tx.notices:
-        campaign.notify(notice)
-    return planned
+        return _plans(tx, words, modifiers, party)
 
 
 def cast_plan(

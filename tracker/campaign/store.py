@@ -41,7 +41,7 @@ class Campaign:
 
     database: Database
     notify: Notify
-    """Told, after each commit, whatever the GM should know besides the result."""
+    """Told, after each transaction, whatever the GM should know besides the result."""
     die: Roller = system_die
     clock: Callable[[], datetime] = local_time
     greeting: str = ""
@@ -66,7 +66,9 @@ class Campaign:
     @contextmanager
     def read(self) -> Iterator["Transaction"]:
         with self.database.read() as connection:
-            yield Transaction(self, connection)
+            tx = Transaction(self, connection)
+            yield tx
+        self._pass_on(tx)
 
     @contextmanager
     def write(self, keep: bool = True) -> Iterator["Transaction"]:
@@ -80,6 +82,9 @@ class Campaign:
         if keep and self.greeting:
             self.notify(self.greeting)
             self.greeting = ""
+        self._pass_on(tx)
+
+    def _pass_on(self, tx: "Transaction") -> None:
         for notice in dict.fromkeys(tx.notices):
             self.notify(notice)
 

@@ -211,20 +211,20 @@ def import_(desk: Desk, /, files: tuple[str, ...], dry_run: bool, as_json: bool)
     """
     from pathlib import Path
 
-    from tracker import limits
     from tracker.campaign import characters
     from tracker.errors import InputError
     from tracker.files.reading import read_characters
+    from tracker.files.text import read_bounded
 
     campaign, arrivals = desk.campaign, []
     for name in files:
         if name != "-":
             with Path(name).expanduser().open("rb") as file:
-                data = file.read(limits.FILE_BYTES + 1)
+                data = read_bounded(file)
         elif desk.scripted:
             raise InputError("Standard input holds this script. Import from a file.")
         else:
-            data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+            data = read_bounded(sys.stdin.buffer)
         arrivals += [(draft.name, draft.apply) for draft in read_characters(data, name)]
     desk.show_changes(characters.bring_in(campaign, arrivals, keep=not dry_run), as_json, several=True)
     if dry_run:

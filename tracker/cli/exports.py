@@ -45,14 +45,12 @@ def _is_markdown(form: str | None, output: str) -> bool:
 def _styling(css: str | None) -> str:
     from pathlib import Path
 
-    from tracker import limits
-
     if not css:
         return ""
-    from tracker.files.text import decode
+    from tracker.files.text import decode, read_bounded
 
     with Path(css).expanduser().open("rb") as file:
-        return decode(file.read(limits.FILE_BYTES + 1), css)
+        return decode(read_bounded(file), css)
 
 
 @click.group()

@@ -88,8 +88,8 @@ def _action(sheet: Sheet, typed: str, own: Sequence[str]) -> Action:
         for slip, advice in _SLIPS.items():
             if re.fullmatch(slip, typed, re.IGNORECASE):
                 raise InputError(f"{quoted(typed)} is no action. {advice}")
-    if "+" in typed and not names.exact(typed, own):
-        return _with_other_stat(sheet, *typed.split("+", 1))
+        if "+" in typed:
+            return _with_other_stat(sheet, *typed.split("+", 1))
     name = _find(sheet, typed, own)
     if weapon := sheet.arms.get(name):
         pool, stand_in = sheet.weapon_pool(weapon, name)

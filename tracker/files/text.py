@@ -1,9 +1,16 @@
 """The bytes of a file as text."""
 
+from typing import BinaryIO
+
 from charset_normalizer import from_bytes
 
 from tracker import limits
 from tracker.errors import InputError
+
+
+def read_bounded(file: BinaryIO) -> bytes:
+    """No more of a file than `check_size` needs to refuse it."""
+    return file.read(limits.FILE_BYTES + 1)
 
 
 def check_size(data: bytes, label: str) -> None:

@@ -1,5 +1,6 @@
 """The declarative base, and the column types that the tables share."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from sqlalchemy import DateTime, Dialect, MetaData, Text, TypeDecorator
@@ -22,30 +23,21 @@ class UtcTime(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
-class PoolText(TypeDecorator[Pool]):
-    """A pool, kept as it is written: `3d+2hd`."""
+class Written(TypeDecorator[object]):
+    """A value kept as it is written, such as the pool `3d+2hd` or the damage `W+1`."""
 
     impl = Text
     cache_ok = True
 
-    def process_bind_param(self, value: Pool | None, dialect: Dialect) -> str | None:
+    def __init__(self, read: Callable[[str], object]) -> None:
+        super().__init__()
+        self.read = read
+
+    def process_bind_param(self, value: object, dialect: Dialect) -> str | None:
         return None if value is None else str(value)
 
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Pool | None:
-        return None if value is None else read_pool(value)
-
-
-class DamageText(TypeDecorator[Damage]):
-    """A weapon's damage, kept as it is written: `W+1`."""
-
-    impl = Text
-    cache_ok = True
-
-    def process_bind_param(self, value: Damage | None, dialect: Dialect) -> str | None:
-        return None if value is None else str(value)
-
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Damage | None:
-        return None if value is None else read_damage(value)
+    def process_result_value(self, value: str | None, dialect: Dialect) -> object:
+        return None if value is None else self.read(value)
 
 
 class Base(DeclarativeBase):
@@ -59,4 +51,9 @@ class Base(DeclarativeBase):
             "ck": "ck_%(table_name)s_%(constraint_name)s",
         }
     )
-    type_annotation_map = {str: Text, datetime: UtcTime, Pool: PoolText, Damage: DamageText}  # noqa: RUF012
+    type_annotation_map = {  # noqa: RUF012
+        str: Text,
+        datetime: UtcTime,
+        Pool: Written(read_pool),
+        Damage: Written(read_damage),
+    }

@@ -93,7 +93,7 @@ class Digest:
             self._present |= {
                 actor.id or actor.name: (actor.name, actor.npc) for actor in body.who if actor.name
             }
-        if not any(change.adds_character for change in body.changes):
+        if not body.adds_character:
             for change in body.changes:
                 actor = body.who[change.who]
                 changes = self._changes.setdefault(actor.id or actor.name, _Changes(actor.name))

@@ -13,9 +13,10 @@ _RECAPS = 10
 def feed(press: Press) -> str:
     """The part of the page that changes."""
     session = sessions.find(press.campaign, None, press.gm)
-    recent = (
-        history.latest(press.campaign, history.Query(press.gm, session.number), RECENT) if session else []
-    )
+    recent = []
+    if session:
+        query = history.Query(press.gm, session.number, shown_as=session.shown_as)
+        recent = history.latest(press.campaign, query, RECENT)
     story = [tell(entry) for entry in reversed(recent)]
     latest = next((account for account in story if account.throws), None)
     numbers = range(session.shown_as if session else 0, 0, -1)[:_RECAPS]

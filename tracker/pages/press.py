@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from tracker.account import chances, entries, throws
+from tracker.account import entries, throws
 from tracker.campaign.store import Campaign
 from tracker.pages import prose
 
@@ -28,7 +28,6 @@ def environment() -> Environment:
         "prose": prose.as_html,
         "inline": prose.as_inline_html,
         "chat": prose.as_markdown,
-        "percent": chances.percent,
         "day": _day,
         "changes": _changes,
         "title_of": entries.title,

@@ -65,5 +65,5 @@ def told(entries: Iterable[Entry]) -> Iterator[Account]:
 
 
 def _entries(press: Press, session: Session, tick: Callable[[], None] = lambda: None) -> Iterator[Entry]:
-    query = history.Query(press.gm, session.number, standing=True)
-    return history.entries(press.campaign, query, tick=tick, shown_as=session.shown_as)
+    query = history.Query(press.gm, session.number, shown_as=session.shown_as, standing=True)
+    return history.entries(press.campaign, query, tick=tick)

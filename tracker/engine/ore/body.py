@@ -104,6 +104,11 @@ class Body:
     def is_full(self, location: str) -> bool:
         return self.wounds_at(location).total >= self.boxes_at(location)
 
+    def describe(self, location: str) -> str:
+        """`3 Shock (of 10 boxes)`, or `5 Killing (full)`."""
+        room = "full" if self.is_full(location) else f"of {self.boxes_at(location)} boxes"
+        return f"{self.wounds_at(location)} ({room})"
+
     @property
     def state(self) -> str:
         """`ok`, `unconscious` or `dead`."""

@@ -87,8 +87,7 @@ class _Round:
         for name in sorted(LOCATIONS, key=lambda name: name != location):
             if after.wounds_at(name) != before.wounds_at(name):
                 spills = "" if name == location else "The rest goes to the torso. "
-                room = "full" if after.is_full(name) else f"of {after.boxes_at(name)} boxes"
-                details.append(f"{spills}The {name} has {after.wounds_at(name)} ({room}).")
+                details.append(f"{spills}The {name} has {after.describe(name)}.")
         spilled = location != "torso" and after.wounds_at("torso") != before.wounds_at("torso")
         text = f"{opening} hits the {location} for {harm}.{gobbling}"
         self.steps.append(Step(text, " ".join(details), ruling=weakened or spilled))
