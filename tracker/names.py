@@ -43,6 +43,7 @@ def _words(name: str) -> tuple[str, ...]:
     return tuple(filter(None, _BETWEEN_WORDS.split(fold(name).replace("'", ""))))
 
 
+@lru_cache(maxsize=8192)
 def key(name: str) -> str:
     """What two spellings of one name have in common."""
     return "".join(_words(name))
@@ -147,12 +148,11 @@ def span(words: Sequence[str], names: Collection[str]) -> int:
     runs = [(size, " ".join(words[:size])) for size in range(len(joinable), 1, -1)]
     if not runs:
         return 1
-    spelled = set(map(_words, names))
     # A key has no spaces, so that of `Guard 1` and `2` is that of Guard 12.
     runs = [
         (size, run)
         for size, run in runs
-        if key(words[size - 1]) and (_words(run) in spelled or not _fuses_numbers(words[:size]))
+        if key(words[size - 1]) and (not _fuses_numbers(words[:size]) or _words(run) in map(_words, names))
     ]
     keys = set(map(key, names)) if runs else set()
     whole = next((size for size, run in runs if key(run) in keys), 1)

@@ -1,7 +1,6 @@
 """What holds for every kind of entry, and for the format of their bodies."""
 
 import json
-from dataclasses import fields
 
 import msgspec
 import pytest
@@ -16,14 +15,16 @@ from tracker.campaign.store.visibility import PUBLIC_PARTS, sheet_for_players
 from tracker.engine.lenga.spell import Spell
 from tracker.engine.sheet import Sheet
 from tracker.errors import InputError
-from tracker.wording import description, entries  # noqa: F401  (importing `entries` registers the kinds)
+from tracker.modules import import_all
+from tracker.wording import description, kinds
 
 SNAPSHOTS = [json.loads(path.read_text("utf-8")) for path in FIXTURES.glob("release-*/schema.json")]
 
 
-@pytest.mark.parametrize("kind", codec.KINDS.values())
+@pytest.mark.parametrize("kind", codec.every_kind().values())
 def test_every_kind_says_what_the_players_get_and_has_its_words(kind):
     assert kind.for_players is not EntryBody.for_players
+    import_all(kinds)
     assert description.of_kind.dispatch(kind) is not description.of_kind.dispatch(object)
 
 
@@ -32,7 +33,7 @@ def test_a_kind_that_does_not_say_shows_the_players_nothing():
 
 
 def test_every_part_of_a_sheet_is_the_players_or_is_known_to_be_the_gms():
-    assert {field.name for field in fields(Sheet)} - {*PUBLIC_PARTS} == {"npc", "hidden", "alias", "notes"}
+    assert {*Sheet.__struct_fields__} - {*PUBLIC_PARTS} == {"npc", "hidden", "alias", "notes"}
     assert sheet_for_players(Sheet("Mandy", notes="Traitor.", xp=3)) == Sheet("Mandy", xp=3)
 
 

@@ -1,6 +1,6 @@
 """Short ways to write the sheets, plans and rolls that tests start from."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from tracker.engine.actions import read_actions
 from tracker.engine.editing import traits

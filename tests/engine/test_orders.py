@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.engine.build import PISTOL, dodge, gun
 from tracker.engine.declaring import aim_widely

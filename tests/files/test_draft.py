@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tracker.engine.editing import traits
 from tracker.engine.ore.body import Harm

@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tracker.engine.sheet import Sheet
 from tracker.errors import Remedy, TrackerError

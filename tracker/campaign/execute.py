@@ -9,7 +9,7 @@ from tracker.campaign.commands.throwing.questions import UnansweredError
 from tracker.campaign.entries.base import Entry
 from tracker.campaign.store import visibility
 from tracker.campaign.store.connection import OpenCampaign, Transaction
-from tracker.campaign.store.log import sessions, versions
+from tracker.campaign.store.log import journal, sessions
 from tracker.campaign.who import Who
 from tracker.errors import NotAllowedError
 from tracker.models import log
@@ -59,18 +59,17 @@ def _keep(tx: Transaction, request: str, result: Result) -> None:
         [e.number for e in entries if e.number] for entries in (result.entries, result.restored)
     )
     receipt = msgspec.json.encode(_Receipt(replace(result, entries=(), restored=()), made, restored)).decode()
-    tx.sql.execute(insert(log.Request), {"author": tx.who.seat or 0, "id": request, "receipt": receipt})
+    tx.sql.execute(insert(log.REQUESTS), {"author": tx.who.seat or 0, "id": request, "receipt": receipt})
 
 
 def _done_before(tx: Transaction, request: str) -> Result | None:
-    kept = select(log.Request.receipt).where(
-        log.Request.author == (tx.who.seat or 0), log.Request.id == request
-    )
+    column = log.REQUESTS.c
+    kept = select(column.receipt).where(column.author == (tx.who.seat or 0), column.id == request)
     if (text := tx.sql.scalar(kept)) is None:
         return None
     receipt = msgspec.json.decode(text, type=_Receipt)
     made, restored = (
-        tuple(versions.frozen(tx, versions.numbered(tx, number)) for number in numbers)
+        tuple(journal.frozen(tx, journal.numbered(tx, number)) for number in numbers)
         for numbers in (receipt.entries, receipt.restored)
     )
     return replace(receipt.result, entries=made, restored=restored)

@@ -11,9 +11,7 @@ import click
 from msgspec.structs import replace
 
 from tracker import names
-from tracker.campaign.commands.amendments import Place
 from tracker.campaign.commands.base import Command, Result
-from tracker.campaign.commands.combat.rounds import PlayRound
 from tracker.campaign.commands.throwing.dice import Faces, Throwing
 from tracker.campaign.commands.throwing.questions import ChooseTarget, PlaceSets, ThrowDice
 from tracker.cli.screen import notice, say
@@ -35,16 +33,8 @@ def _once_more(*_: object) -> None:
     notice("\nIt is being saved. Ctrl-C again gives up, and the log will say whether it was.")
 
 
-def in_dialogue(command: Command) -> Command:
-    """The command as it is sent by someone who can be asked."""
-    return replace(command, ask_targets=True) if isinstance(command, PlayRound) else command
-
-
 def retargeted(command: Throwing, questions: Sequence[ChooseTarget]) -> Throwing:
-    if not isinstance(command, PlayRound):
-        return command
-    answers = ((question.character, _ask_target(question)) for question in questions)
-    return replace(command, targets=(*command.targets, *answers))
+    return command.retargeted([(question.character, _ask_target(question)) for question in questions])
 
 
 def _ask_target(question: ChooseTarget) -> int | None:
@@ -78,6 +68,8 @@ def placed(result: Result, execute: Callable[[Command], Result]) -> Result:
         notice("\nThe throw stands, with the suggested placement.")
     entries = {entry.number: entry for entry in result.entries}
     for number, placements in chosen.items():
+        from tracker.campaign.commands.amendments import Place  # a roll that stands need not load it
+
         try:
             (entries[number],) = execute(Place(entry=number, placements=tuple(placements))).entries
         except TrackerError as error:

@@ -56,7 +56,7 @@ class Terminal(Reader):
         if isinstance(asked, Report):
             self._show(asked)
             return
-        command = asking.in_dialogue(asked.command) if self.can_ask and not self.as_json else asked.command
+        command = asked.command.in_dialogue() if self.can_ask and not self.as_json else asked.command
         while True:
             with asking.uninterrupted():
                 if not ((result := self.execute(command)).wanted or result.targets):

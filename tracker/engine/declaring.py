@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import cycle
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from tracker import names
 from tracker.engine.lenga.cast import Cast

@@ -1,19 +1,19 @@
 """House rules: the choices that the sources leave to each table."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Self
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from tracker import limits, names
-from tracker.engine.value import frozen
 from tracker.errors import InputError
 
 METHODS = ("grid", "3d6")
 SYSTEMS = ("godlike", "action")
 
 
-@frozen
-class HouseRules:
+class HouseRules(Struct, frozen=True):
     cast: str = "grid"
     defense_successes: int = 8
     effect_dice: tuple[int, ...] = (0, 1, 1, 2, 2, 2, 3, 3, 4)

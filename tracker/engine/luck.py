@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from math import erfc, sqrt
 
 Chances = tuple[float, ...]
@@ -43,8 +44,8 @@ class Luck:
             return erfc(gap / sqrt(2 * variance)) if variance > 0 else 1.0
         totals = [1.0]
         for chances in self.odds.elements():
-            totals = _convolve(totals, chances)
-        return min(1.0, 2 * sum(totals[self.successes :]), 2 * sum(totals[: self.successes + 1]))
+            totals = _convolve(totals, chances)[: self.successes + 1]
+        return min(1.0, 2 * (1 - sum(totals[: self.successes])), 2 * sum(totals))
 
     @property
     def verdict(self) -> str:
@@ -58,8 +59,9 @@ def _moment(chances: Chances, power: int) -> float:
 
 
 def _convolve(totals: Sequence[float], chances: Chances) -> list[float]:
-    combined = [0.0] * (len(totals) + len(chances) - 1)
-    for successes, chance in enumerate(chances):
-        for total, before in enumerate(totals, successes):
-            combined[total] += before * chance
+    """The chance of each total, after one more throw."""
+    combined = [before * chances[0] for before in totals]
+    for successes, chance in enumerate(chances[1:], 1):
+        sums = zip_longest(combined[successes:], totals, fillvalue=0.0)
+        combined[successes:] = [so_far + before * chance for so_far, before in sums]
     return combined

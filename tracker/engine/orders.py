@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Sequence
 from typing import TypeVar
 
+from msgspec import Struct
+
 from tracker.engine.ore.modifiers import MOST_AIM
 from tracker.engine.ore.plan import Plan
 from tracker.engine.ore.weapon import Weapon
-from tracker.engine.value import frozen
 
 Foe = TypeVar("Foe", bound=Hashable)
 
@@ -41,8 +42,7 @@ def next_foe(target: Foe, side: Sequence[Foe], standing: Container[Foe]) -> Foe 
     return next((foe for foe in (target, *side[at:], *side[:at]) if foe in standing), None)
 
 
-@frozen
-class Aim:
+class Aim(Struct, frozen=True):
     """The rounds that someone has spent aiming at a target."""
 
     target: int

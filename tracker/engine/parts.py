@@ -3,12 +3,13 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from msgspec import Struct
+
 from tracker import limits, names
 from tracker.engine.lenga import spell as lenga
 from tracker.engine.ore import skills as usual
 from tracker.engine.ore.body import LOCATIONS
 from tracker.engine.ore.pool import Pool
-from tracker.engine.value import frozen
 from tracker.errors import InputError, RuleError
 from tracker.names import counted
 
@@ -35,29 +36,25 @@ _ORDERS = {
 }
 
 
-@frozen
-class Skill:
+class Skill(Struct, frozen=True):
     rating: Pool
     stat: str | None = None
     """None for a pool that stands alone."""
 
 
-@frozen
-class Miracle:
+class Miracle(Struct, frozen=True):
     pool: Pool
     text: str = ""
 
 
-@frozen
-class Training:
+class Training(Struct, frozen=True):
     """An Action! System skill."""
 
     attribute: str
     level: int
 
 
-@frozen
-class Gear:
+class Gear(Struct, frozen=True):
     count: int = 1
     text: str = ""
 
@@ -65,8 +62,7 @@ class Gear:
         return f"{self.count} ({self.text})" if self.text else str(self.count)
 
 
-@frozen
-class Counter:
+class Counter(Struct, frozen=True):
     """A running total that the GM has named, such as Life."""
 
     value: int
@@ -76,8 +72,7 @@ class Counter:
         return str(self.value) if self.max is None else f"{self.value} of {self.max}"
 
 
-@frozen
-class Condition:
+class Condition(Struct, frozen=True):
     penalty: int = 0
     """Dice off a GODLIKE pool, or points off a check or a cast."""
     rounds: int | None = None

@@ -1,10 +1,9 @@
 """Why an outcome is what it is."""
 
-from tracker.engine.value import frozen
+from msgspec import Struct
 
 
-@frozen
-class Reason:
+class Reason(Struct, frozen=True):
     """One sentence. It holds placeholders, never names, so that an alias can be applied years later."""
 
     text: str

@@ -1,9 +1,11 @@
 """A character sheet as an immutable value."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field, replace
 from functools import cached_property
 from typing import Any, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker import limits, names
 from tracker.engine.lenga.spell import Spell
@@ -25,7 +27,6 @@ from tracker.engine.parts import (
     in_order,
     rating,
 )
-from tracker.engine.value import frozen
 from tracker.errors import InputError, RuleError
 
 __all__ = [
@@ -59,8 +60,7 @@ _ONLY_FOR = {
 }
 
 
-@frozen
-class Sheet:
+class Sheet(Struct, frozen=True, dict=True):
     name: str = ""
     """Empty before the character is added, and once that is undone."""
     npc: bool = False
@@ -74,15 +74,15 @@ class Sheet:
     mana: int | None = None
     max_mana: int | None = None
     xp: int = 0
-    stats: Mapping[str, Pool] = field(default_factory=dict)
-    skills: Mapping[str, Skill] = field(default_factory=dict)
-    miracles: Mapping[str, Miracle] = field(default_factory=dict)
-    lenga: Mapping[str, int] = field(default_factory=dict)
-    spells: Mapping[str, Spell] = field(default_factory=dict)
-    weapons: Mapping[str, Weapon] = field(default_factory=dict)
-    boxes: Mapping[str, int] = field(default_factory=dict)
-    wounds: Mapping[str, Harm] = field(default_factory=dict)
-    armor: Mapping[str, Armor] = field(default_factory=dict)
+    stats: Mapping[str, Pool] = {}
+    skills: Mapping[str, Skill] = {}
+    miracles: Mapping[str, Miracle] = {}
+    lenga: Mapping[str, int] = {}
+    spells: Mapping[str, Spell] = {}
+    weapons: Mapping[str, Weapon] = {}
+    boxes: Mapping[str, int] = {}
+    wounds: Mapping[str, Harm] = {}
+    armor: Mapping[str, Armor] = {}
     system: str = "godlike"
     short: str | None = None
     player: str = ""
@@ -90,14 +90,14 @@ class Sheet:
     """For the players, as `notes` is for the GM."""
     cover: tuple[str, ...] = ()
     """The locations that are hidden."""
-    hyper: Mapping[str, Pool] = field(default_factory=dict)
+    hyper: Mapping[str, Pool] = {}
     """The dice that a Talent adds to a stat or a skill, by its name."""
-    attributes: Mapping[str, int] = field(default_factory=dict)
-    training: Mapping[str, Training] = field(default_factory=dict)
+    attributes: Mapping[str, int] = {}
+    training: Mapping[str, Training] = {}
     """An Action! character's skills."""
-    gear: Mapping[str, Gear] = field(default_factory=dict)
-    counters: Mapping[str, Counter] = field(default_factory=dict)
-    conditions: Mapping[str, Condition] = field(default_factory=dict)
+    gear: Mapping[str, Gear] = {}
+    counters: Mapping[str, Counter] = {}
+    conditions: Mapping[str, Condition] = {}
 
     @property
     def called(self) -> str:

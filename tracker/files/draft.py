@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import force_setattr, replace
 
 from tracker import limits, names
 from tracker.engine.editing import traits
@@ -28,8 +30,7 @@ class Edit(NamedTuple):
     change: Callable[[Sheet], Sheet]
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """One character of a file. A bad name, or a trait given twice, is refused on construction."""
 
     name: str
@@ -51,7 +52,7 @@ class Draft:
 
     def __post_init__(self) -> None:
         with about(self.where):
-            object.__setattr__(self, "name", names.clean(self.name))
+            force_setattr(self, "name", names.clean(self.name))
             named = [trait for trait in self.traits if trait.slot[0] != "hyper"]
             if len(named) + len(self.edits) > limits.TRAITS + 2 * len(traits.RESERVED):
                 raise InputError(f"A sheet holds at most {limits.TRAITS} named things.")

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import fields
 from functools import partial
 from typing import NamedTuple
 
@@ -161,7 +160,7 @@ def _spells(table: _Item) -> Iterator[Edit]:
 
 
 def _weapons(table: _Item) -> Iterator[Edit]:
-    return (item.edit(kit.set_weapon, *(field.name for field in fields(Weapon))) for item in table.items())
+    return (item.edit(kit.set_weapon, *Weapon.__struct_fields__) for item in table.items())
 
 
 def _brief_or_whole(label: str, setter: Callable[..., Sheet], *known: str) -> _Reader:

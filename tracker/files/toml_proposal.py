@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import PurePath
+
+from msgspec.structs import replace
 
 from tracker import limits
 from tracker.engine.sheet import Sheet

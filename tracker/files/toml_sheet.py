@@ -1,9 +1,9 @@
 """Writing a sheet as TOML."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 
 import tomlkit
+from msgspec.structs import asdict
 from tomlkit.items import InlineTable
 
 from tracker.engine.editing.traits import FLAGS, NO_STAT

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import ClassVar
 
-from sqlalchemy import DateTime, Dialect, MetaData, Text, TypeDecorator
+from sqlalchemy import DateTime, Dialect, MetaData, Table, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase
 
 from tracker.engine.ore.pool import Pool, read_pool
@@ -30,7 +31,7 @@ class UtcTime(TypeDecorator[datetime]):
         return value and value.astimezone(UTC).replace(tzinfo=None)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
+        return value and datetime.combine(value, value.time(), UTC)
 
 
 class Written(TypeDecorator[object]):
@@ -51,6 +52,8 @@ class Written(TypeDecorator[object]):
 
 
 class Base(DeclarativeBase):
+    __table__: ClassVar[Table]
+
     # SQLite's batch migrations keep only the constraints that have names.
     metadata = MetaData(
         naming_convention={

@@ -6,7 +6,7 @@ Ids are handed out under the write lock, not by the database, so they have no ga
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, Index, text
+from sqlalchemy import Column, ForeignKey, Index, Integer, Table, Text, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from tracker.models.base import Base
@@ -96,29 +96,11 @@ class Participant(Base):
     succeeded: Mapped[bool | None]
 
 
-class Declaration(Base):
-    """What a character means to do in the next round, until a later row says otherwise."""
-
-    __tablename__ = "declarations"
-
-    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
-    batch: Mapped[int]
-    """The id of the first row that its command made."""
-    character_id: Mapped[int] = mapped_column(ForeignKey("characters.id"))
-    author_id: Mapped[int | None] = mapped_column(ForeignKey("characters.id"))
-    after_entry: Mapped[int] = mapped_column(index=True)
-    """The log's last entry when it was made, which tells `undo` which came later."""
-    withdrawn: Mapped[bool]
-    """It only withdraws the one before."""
-    body: Mapped[str]
-
-
-class Request(Base):
-    """A command that came with an id, kept so that it is not done twice."""
-
-    __tablename__ = "requests"
-
-    author: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
-    """A seated character's id, or 0 for the GM. Nobody's ids can meet another's."""
-    id: Mapped[str] = mapped_column(primary_key=True)
-    receipt: Mapped[str]
+REQUESTS = Table(
+    "requests",
+    Base.metadata,
+    Column("author", Integer, primary_key=True, autoincrement=False),
+    Column("id", Text, primary_key=True),
+    Column("receipt", Text, nullable=False),
+)
+"""The commands that came with an id, so that none is done twice. `author` is a seat, or 0 for the GM."""

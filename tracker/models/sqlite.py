@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from functools import cached_property
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -42,7 +43,7 @@ def connect(path: Path | None, lock_seconds: float, foreign_keys: bool = True) -
         uri=True,
     )
     # One damaged byte should cost one entry, not every query that meets it.
-    connection.text_factory = lambda stored: stored.decode(errors="replace")
+    connection.text_factory = methodcaller("decode", "utf-8", "replace")
     try:
         # The default journal, not WAL, so that the one file is the whole campaign when someone copies it.
         # Without fullfsync, macOS reports a write as done while it is still in the drive's cache.

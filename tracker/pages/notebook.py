@@ -126,6 +126,6 @@ def _everything(
     for session in reversed(notebook.sessions.values()):
         yield session_link(renderer, session), lines(session.story_date, session.summary)
     written = history.Filter(kinds=("note", "scene"), standing=True)
-    for told in map(describe, history.entries(renderer.campaign, renderer.who, written, True, page=100)):
+    for told in map(describe, history.entries(renderer.campaign, renderer.who, written, True)):
         aside = told.headline + ", secret" * told.entry.secret
         yield sessions[told.entry.session]._replace(aside=aside), lines(told.note)

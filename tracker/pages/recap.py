@@ -19,8 +19,6 @@ PAGE_ENTRIES = 500
 """A browser takes seconds over 10,000."""
 PAGE_TEXT = 1_000_000
 """A page also ends once its notes come to this many characters."""
-_READ_AT_ONCE = 100
-"""Rows, each of which may hold the longest note twice over."""
 
 
 class Part(NamedTuple):
@@ -132,7 +130,7 @@ def _entries(
     renderer: Renderer, session: Session, tick: Callable[[], None] = lambda: None
 ) -> Iterator[Entry]:
     query = history.Filter(session=session.number, shown_as=session.shown_as, standing=True)
-    played = history.entries(renderer.campaign, renderer.who, query, page=_READ_AT_ONCE, tick=tick)
+    played = history.entries(renderer.campaign, renderer.who, query, tick=tick)
     before, after = history.around(renderer.campaign, renderer.who, session)
     entries = chain(before, (entry for entry in played if entry.body.kind != "page"), after)
     return (_marked(renderer, entry) for entry in entries) if renderer.disguised else entries

@@ -1,13 +1,13 @@
 """The Jinja environment, and what every page of one export has in common."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
+from msgspec import Struct
 
 from tracker.campaign.entries.kinds.page import unlinked
 from tracker.campaign.queries.characters import Roster
@@ -84,8 +84,7 @@ def _day(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-@dataclass
-class Renderer:
+class Renderer(Struct, dict=True):
     campaign: OpenCampaign
     who: Who
     css: str = ""

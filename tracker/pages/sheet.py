@@ -1,8 +1,9 @@
 """A character sheet, with the chance of each pool, check and spell."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from tracker.engine import actions
 from tracker.engine.action import odds as checks

@@ -5,8 +5,9 @@ As Markdown it is a vault for Obsidian, which has a search of its own.
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from tracker import names
 from tracker.campaign.entries.kinds.page import PAGE_KINDS

@@ -38,11 +38,16 @@ def results(throw: Throw) -> str:
 
 def row(throw: Throw, marks: str = "", explained: bool = False) -> str:
     """Who threw what, why, the dice and the results. `marks` is markup."""
-    who = f"<b>{escape(throw.who)}</b>{' casts' if throw.is_cast else ':'} " if throw.who else ""
-    what = f"{who}{escape(throw.doing)}{marks}\n{_why(throw, explained)}"
+    what = f"{_title(throw.who, throw.is_cast, throw.doing)}{marks}\n{_why(throw, explained)}"
     return f'<div class="throw"><div class="what">{what}</div>\n{dice(throw)}{results(throw)}</div>\n'
 
 
+@lru_cache(maxsize=1024)
+def _title(who: str, is_cast: bool, doing: str) -> str:
+    return (f"<b>{escape(who)}</b>{' casts' if is_cast else ':'} " if who else "") + escape(doing)
+
+
+@lru_cache(maxsize=1024)
 def _result(result: Result, named: bool) -> str:
     action = f"{escape(result.action)} " if named else ""
     outcome = f'<b class="{_COLOURS[result.succeeded]}">{escape(result.outcome)}</b>'

@@ -1,5 +1,7 @@
 """The board and its declarations in words, and as JSON."""
 
+from msgspec.structs import asdict
+
 from tracker.campaign.entries.kinds.page import unlinked
 from tracker.campaign.fighting.intents import Intent
 from tracker.campaign.queries.board import Board, Combatant
@@ -120,7 +122,7 @@ def _combatant_record(own: Combatant) -> Record:
         return record
     return record | {
         "held": [*own.held],
-        "wounds": {location: vars(harm) for location, harm in sheet.wounds.items()},
+        "wounds": {location: asdict(harm) for location, harm in sheet.wounds.items()},
         "useless": [*sheet.body.useless],
         "will": sheet.will,
         "conditions": [*sheet.conditions],

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.campaign.entries.base import Actor, Entry, EntryBody
 from tracker.campaign.entries.kinds.contest import ContestBody
@@ -28,7 +29,7 @@ MIXED_ROLLS = 4
 _MISSES = (StepKind.MISS, StepKind.STOPPED)
 
 
-class Trial(NamedTuple):
+class Trial(Struct, frozen=True):
     """A throw, beside what its dice promised."""
 
     position: int

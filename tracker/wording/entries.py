@@ -1,12 +1,16 @@
 """A whole entry in words, and as JSON."""
 
 from tracker.campaign.entries.base import Entry
+from tracker.modules import import_all
+from tracker.wording import kinds
 from tracker.wording.description import Description, Record, of_kind
-from tracker.wording.kinds import bookkeeping, calls, fights, rolls, story  # noqa: F401  (each registers its kinds)
+from tracker.wording.kinds import rolls  # noqa: F401  (it registers its kinds; the others wait until wanted)
 
 
 def describe(entry: Entry) -> Description:
-    return of_kind(entry.body, entry)
+    if (kind := type(entry.body)) not in of_kind.registry:
+        import_all(kinds)
+    return of_kind.registry[kind](entry.body, entry)
 
 
 def outcome(told: Description) -> str:

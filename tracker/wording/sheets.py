@@ -1,5 +1,7 @@
 """A sheet as a JSON object."""
 
+from msgspec.structs import asdict
+
 from tracker.engine.ore.body import LOCATIONS
 from tracker.engine.sheet import Sheet
 from tracker.wording.description import Record
@@ -16,15 +18,17 @@ def sheet_record(sheet: Sheet) -> Record:
         "max_mana": sheet.max_mana,
         "xp": sheet.xp,
         "status": sheet.state,
-        "wounds": {name: {**vars(body.wounds_at(name)), "boxes": body.boxes_at(name)} for name in LOCATIONS},
-        "armor": {name: dict(vars(armor)) for name, armor in sheet.armor.items()},
+        "wounds": {
+            name: {**asdict(body.wounds_at(name)), "boxes": body.boxes_at(name)} for name in LOCATIONS
+        },
+        "armor": {name: asdict(armor) for name, armor in sheet.armor.items()},
         "skills": {name: {"stat": own.stat, "rating": str(own.rating)} for name, own in sheet.skills.items()}
         | {name: {"stat": own.attribute, "rating": str(own.level)} for name, own in sheet.training.items()},
         "miracles": {name: {"pool": str(m.pool), "text": m.text} for name, m in sheet.miracles.items()},
         "lenga": dict(sheet.lenga),
-        "spells": {name: dict(vars(spell)) for name, spell in sheet.spells.items()},
+        "spells": {name: asdict(spell) for name, spell in sheet.spells.items()},
         "weapons": {
-            name: {**vars(own), "killing": str(own.killing), "shock": str(own.shock)}
+            name: {**asdict(own), "killing": str(own.killing), "shock": str(own.shock)}
             for name, own in sheet.weapons.items()
         },
         "hyper": {name: str(pool) for name, pool in sheet.hyper.items()},

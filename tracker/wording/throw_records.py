@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import asdict
+
 from tracker.campaign.entries.base import EntryBody
 from tracker.engine.action.check import Check
 from tracker.engine.action.plain import DiceRoll
@@ -53,7 +55,7 @@ def _roll(roll: Roll) -> Record:
         ],
         "difficulties": [*roll.plan.terms.difficulties],
         "wiggle": [*roll.placement.wiggle],
-        "hits": [{"set": str(hit.set), "location": hit.location, **vars(hit.harm)} for hit in roll.hits],
+        "hits": [{"set": str(hit.set), "location": hit.location, **asdict(hit.harm)} for hit in roll.hits],
     }
 
 

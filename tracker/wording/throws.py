@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
 
 from tracker.campaign.entries.base import EntryBody
 from tracker.campaign.entries.throws import results
@@ -21,13 +23,13 @@ Names = Mapping[str, str]
 _PLACEHOLDER = re.compile(r"\{[a-z0-9.]+\}")
 
 
-class Die(NamedTuple):
+class Die(Struct, frozen=True):
     face: int
     kind: str = "normal"
     """`normal`, `called`, `hard` or `wiggle`."""
 
 
-class Result(NamedTuple):
+class Result(Struct, frozen=True):
     action: str
     succeeded: bool | None
     """None for plain dice, and for a check with no TN."""
@@ -37,13 +39,13 @@ class Result(NamedTuple):
     why: str = ""
 
 
-class Total(NamedTuple):
+class Total(Struct, frozen=True):
     cells: str
     value: int
     reached: bool
 
 
-class Throw(NamedTuple):
+class Throw(Struct, frozen=True):
     who: str
     doing: str
     typed: bool
@@ -127,24 +129,19 @@ def doing(plan: Plan, aims: Sequence[str] = ()) -> str:
 
 
 def _action(action: Action, difficulty: int, aim: str) -> str:
-    details = [str(action.pool)] if action.pool and str(action.pool) != action.name else []
+    details = [pool] if action.pool and (pool := str(action.pool)) != action.name else []
     details += [f"difficulty {difficulty}"] if difficulty > 1 else []
     return action.name + (f" ({', '.join(details)})" if details else "") + aim
 
 
 def planning(plan: Plan) -> tuple[str, ...]:
-    return _sentences(plan.reasons, _action_names(plan))
+    return _sentences(plan.reasons, plan.actions)
 
 
 def dice_of(roll: Roll) -> tuple[Die, ...]:
     pool, called = roll.plan.terms.pool, roll.plan.terms.called
-    kinds = (
-        ["normal"] * len(roll.thrown)
-        + (["called"] if called else [])
-        + ["hard"] * pool.hard
-        + ["wiggle"] * pool.wiggle
-    )
-    return tuple(map(Die, roll.dice, kinds))
+    kinds = ["normal"] * len(roll.thrown) + ["called"] * bool(called) + ["hard"] * pool.hard
+    return tuple(map(Die, roll.dice, kinds + ["wiggle"] * pool.wiggle))
 
 
 def grouped(throw: Throw) -> list[tuple[bool, list[Die]]]:
@@ -173,26 +170,19 @@ def placement_words(plan: Plan, placement: Placement) -> str:
 
 def _of_roll(name: str, roll: Roll, aims: Sequence[str] = ()) -> Throw:
     """With `aims` it is part of a round, whose own steps say what the hits did."""
-    names = _action_names(roll.plan)
-    outcomes = []
-    for index, (action, found) in enumerate(zip(roll.plan.actions, roll.placement.sets, strict=False)):
+    plan, outcomes = roll.plan, []
+    reasons: dict[int | None, tuple[str, ...]] = {}
+    for reason, said in zip(roll.reasons, _sentences(roll.reasons, plan.actions), strict=True):
+        reasons[reason.action] = (*reasons.get(reason.action, ()), said)
+    for index, found in enumerate(roll.placement.sets):
         outcome, effect = str(found or "fails"), ""
-        if hits := [hit for hit in roll.hits if hit.action == index]:
+        if hits := roll.hits and [hit for hit in roll.hits if hit.action == index]:
             outcome = ", ".join(str(hit.set) for hit in hits)
             effect = "" if aims else "; ".join(f"{hit.location}: {hit.harm}" for hit in hits)
-        why = " ".join(_sentences([reason for reason in roll.reasons if reason.action == index], names))
-        outcomes.append(Result(action.name, found is not None, outcome, effect, why))
-    reasons = _sentences([reason for reason in roll.reasons if reason.action is None], names)
-    return Throw(
-        name,
-        doing(roll.plan, aims),
-        roll.typed,
-        dice_of(roll),
-        tuple(outcomes),
-        planning(roll.plan),
-        reasons,
-        roll,
-    )
+        why = " ".join(reasons.get(index, ()))
+        outcomes.append(Result(plan.actions[index].name, found is not None, outcome, effect, why))
+    dice, general = dice_of(roll), reasons.get(None, ())
+    return Throw(name, doing(plan, aims), roll.typed, dice, tuple(outcomes), planning(plan), general, roll)
 
 
 def _of_cast(name: str, cast: Cast, aims: Sequence[str] = ()) -> Throw:
@@ -212,8 +202,8 @@ def _of_cast(name: str, cast: Cast, aims: Sequence[str] = ()) -> Throw:
         cast.typed,
         tuple(map(Die, cast.dice)),
         (Result(plan.name, cast.successes > 0, outcome, effect),),
-        _sentences(plan.reasons, {}),
-        _sentences(cast.reasons, {}),
+        _sentences(plan.reasons),
+        _sentences(cast.reasons),
         cast,
         tuple(map(Total, CELLS[plan.attribute], cast.totals, cast.reached)) if plan.on_grid else (),
     )
@@ -235,15 +225,19 @@ def _of_check(name: str, check: Check) -> Throw:
     else:
         effect = "" if check.margin is None else f"{total}, margin {check.margin:+}"
         result = Result(check.plan.name, check.success, "succeeds" if check.success else "fails", effect)
-    reasons = _sentences(check.plan.reasons, {}), _sentences(check.reasons, {})
+    reasons = _sentences(check.plan.reasons), _sentences(check.reasons)
     return Throw(
         name, checking(check.plan), check.typed, tuple(map(Die, check.dice)), (result,), *reasons, check
     )
 
 
-def _action_names(plan: Plan) -> Names:
-    return {act(index): action.name for index, action in enumerate(plan.actions)}
+def _sentences(reasons: Sequence[Reason], actions: Sequence[Action] = ()) -> tuple[str, ...]:
+    if not reasons:
+        return ()
+    named = [action.name for action in actions]
+    return tuple([_about(reason.text, reason.ruling, *named) for reason in reasons])
 
 
-def _sentences(reasons: Sequence[Reason], names: Names) -> tuple[str, ...]:
-    return tuple([sentence(reason.text, names, reason.ruling) for reason in reasons]) if reasons else ()
+@lru_cache(maxsize=1024)  # the same few reasons come up all evening
+def _about(text: str, ruling: bool, *actions: str) -> str:
+    return sentence(text, {act(index): name for index, name in enumerate(actions)}, ruling)

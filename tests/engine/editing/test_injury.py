@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.engine.build import ansel, changed, sheet
 from tracker.engine.editing import injury

@@ -1,11 +1,11 @@
 import random
 from collections import Counter
-from dataclasses import replace
 from fractions import Fraction
 from math import sqrt
 
 import icepool
 import pytest
+from msgspec.structs import replace
 
 from tests.engine import naive
 from tests.engine.build import plan

@@ -1,8 +1,7 @@
 """Replacing an entry: a correction, or the placement that a player chooses right after the throw."""
 
-from dataclasses import replace
-
 from msgspec import convert, to_builtins
+from msgspec.structs import replace
 from msgspec.structs import replace as revised
 from sqlalchemy import select
 
@@ -18,7 +17,7 @@ from tracker.campaign.entries.kinds.roll import RollBody
 from tracker.campaign.entries.kinds.round import RoundBody
 from tracker.campaign.entries.throws import Throw
 from tracker.campaign.store import giveaways, visibility
-from tracker.campaign.store.characters import changes, roster
+from tracker.campaign.store.characters import changes, replays, roster
 from tracker.campaign.store.characters.sheets import Character
 from tracker.campaign.store.connection import Transaction
 from tracker.campaign.store.log import journal, sessions, versions
@@ -203,12 +202,12 @@ def rewritten(
         return (
             old
             if (body, fighters) == (old, old.fighters)
-            else changes.refight(tx, row, old, body.fought(fighters))
+            else replays.refight(tx, row, old, body.fought(fighters))
         )
     source.finish()
     if body == old or body.does_the_same_as(old):
         return revised(body, changes=old.changes)
-    changes.replay(tx, row, forward=False)
+    replays.replay(tx, row, forward=False)
     return changes.apply(tx, body)
 
 
@@ -221,4 +220,4 @@ def put_in_place(tx: Transaction, row: EntryRow, body: EntryBody, correction: bo
         columns, kept = {}, [*kept, "replaces_id", "author_id", "batch"]
     columns |= {column: getattr(row, column) for column in kept}
     number = journal.append(tx, body, sessions.at_table(row.made_at, row.utc_offset), **columns)
-    return versions.frozen(tx, versions.numbered(tx, number))
+    return journal.frozen(tx, journal.numbered(tx, number))

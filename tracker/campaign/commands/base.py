@@ -77,6 +77,10 @@ class Command(Struct, frozen=True, kw_only=True):
     def run(self, tx: Transaction) -> Result:
         raise NotImplementedError
 
+    def in_dialogue(self) -> Self:
+        """The command as it is sent by someone who can be asked."""
+        return self
+
     def sent_as(self, request: str | None) -> Self:
         return type(self)(**msgspec.structs.asdict(self) | {"request": request})
 

@@ -12,7 +12,8 @@ from tracker.campaign.store.characters import sheets
 from tracker.campaign.store.connection import Transaction
 from tracker.campaign.store.log import declarations, journal, versions
 from tracker.errors import Remedy, RuleError
-from tracker.models.log import Declaration, EntryRow, State
+from tracker.models.declarations import Declaration
+from tracker.models.log import EntryRow, State
 from tracker.names import listed
 
 _STANDING = select(EntryRow).where(EntryRow.state == State.STANDS).order_by(EntryRow.id.desc())
@@ -33,14 +34,14 @@ class Undo(Command, frozen=True, kw_only=True):
         restored = []
         for row in tx.orm.scalars(_STANDING.where(EntryRow.batch == last.batch)).all():
             if row.replaces_id:
-                original = versions.numbered(tx, row.replaces_id)
+                original = journal.numbered(tx, row.replaces_id)
                 versions.make_stand(tx, original, self.keep_sheet)
-                restored.append(versions.frozen(tx, original))
+                restored.append(journal.frozen(tx, original))
             else:
                 versions.strike_out(tx, row, self.keep_sheet)
                 if row.kind == "round":
                     tx.tell("The round is taken back.", Remedy.ROUND_AGAIN)
-            voided.insert(0, versions.frozen(tx, row))
+            voided.insert(0, journal.frozen(tx, row))
         return Result(entries=tuple(voided), restored=tuple(restored))
 
 
@@ -62,7 +63,7 @@ class Void(Command, frozen=True, kw_only=True):
     def run(self, tx: Transaction) -> Result:
         row = versions.standing(tx, self.entry)
         versions.strike_out(tx, row, self.keep_sheet)
-        return Result(entries=(versions.frozen(tx, row),))
+        return Result(entries=(journal.frozen(tx, row),))
 
 
 class Unvoid(Command, frozen=True, kw_only=True):
@@ -70,7 +71,7 @@ class Unvoid(Command, frozen=True, kw_only=True):
     keep_sheet: bool = False
 
     def run(self, tx: Transaction) -> Result:
-        row = versions.numbered(tx, self.entry)
+        row = journal.numbered(tx, self.entry)
         if row.state == State.STANDS:
             raise RuleError(f"#{row.id} is not void.")
         if heir := versions.in_place_of(tx, row, State.STANDS):
@@ -79,7 +80,7 @@ class Unvoid(Command, frozen=True, kw_only=True):
         versions.bring_into_play(tx, row)
         if row.kind == "page":
             refuse_shared_names(tx)
-        return Result(entries=(versions.frozen(tx, row),))
+        return Result(entries=(journal.frozen(tx, row),))
 
 
 class SetSecret(Command, frozen=True, kw_only=True):
@@ -94,7 +95,7 @@ class SetSecret(Command, frozen=True, kw_only=True):
             revealed_after = None if self.secret else journal.last_number(tx)
             versions.mark(tx, row, secret=self.secret, revealed_after=revealed_after)
             versions.bring_into_play(tx, row)
-        return Result(entries=(versions.frozen(tx, row),))
+        return Result(entries=(journal.frozen(tx, row),))
 
 
 def _check_reveal(tx: Transaction, row: EntryRow) -> None:
@@ -118,4 +119,4 @@ class SetStarred(Command, frozen=True, kw_only=True):
         if not row:
             raise RuleError("There is nothing to star yet.")
         versions.mark(tx, row, starred=self.starred)
-        return Result(entries=(versions.frozen(tx, row),))
+        return Result(entries=(journal.frozen(tx, row),))

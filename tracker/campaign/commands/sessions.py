@@ -4,11 +4,11 @@ from sqlalchemy import exists, select, update
 
 from tracker import limits
 from tracker.campaign.commands.base import Command, Result
-from tracker.campaign.entries.codec import BOOKKEEPING
 from tracker.campaign.entries.kinds.page import unlinked
 from tracker.campaign.store import giveaways, notebook, search
 from tracker.campaign.store.connection import Transaction
-from tracker.campaign.store.log import declarations, sessions, versions
+from tracker.campaign.store.log import declarations, journal, sessions
+from tracker.campaign.store.visibility import is_play
 from tracker.errors import Remedy, RuleError
 from tracker.models.log import EntryRow, GameSession, State
 
@@ -76,7 +76,7 @@ class SplitSession(_Naming, frozen=True, kw_only=True):
     """It becomes the first of a new session, which takes the rest of its old one."""
 
     def run(self, tx: Transaction) -> Result:
-        first = versions.numbered(tx, self.entry)
+        first = journal.numbered(tx, self.entry)
         if not first.session_id:
             raise RuleError(f"#{self.entry} is in no session. Choose a roll or a note.")
         old = tx.orm.get_one(GameSession, first.session_id)
@@ -131,7 +131,7 @@ class DropSession(Command, frozen=True, kw_only=True):
 
     def run(self, tx: Transaction) -> Result:
         row = sessions.numbered(tx, self.number)
-        told = EntryRow.kind.not_in(BOOKKEEPING) | ~EntryRow.backstage
+        told = is_play(EntryRow.kind) | ~EntryRow.backstage
         held = select(EntryRow.id).where(EntryRow.session_id == row.id, EntryRow.state == State.STANDS, told)
         if (entry := tx.sql.scalar(held.order_by(EntryRow.place).limit(1))) or row.summary:
             raise RuleError(

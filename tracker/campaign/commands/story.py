@@ -6,7 +6,7 @@ from tracker.campaign.entries.kinds.page import censored, links_in
 from tracker.campaign.entries.kinds.story import NoteBody, SceneBody
 from tracker.campaign.store import notebook
 from tracker.campaign.store.connection import Transaction
-from tracker.campaign.store.log import journal, versions
+from tracker.campaign.store.log import journal
 from tracker.campaign.who import ONLOOKER
 from tracker.errors import InputError, Remedy, UnknownNameError
 from tracker.limits import quoted
@@ -34,7 +34,7 @@ class WriteNote(Command, frozen=True, kw_only=True):
         body = NoteBody(note=self.text if tx.who.is_gm else _with_known_links(tx, self.text), on=self.on)
         if self.prepared:
             number = journal.append(tx, body, tx.campaign.clock(), session_id=None, secret=True)
-            entry = versions.frozen(tx, versions.numbered(tx, number))
+            entry = journal.frozen(tx, journal.numbered(tx, number))
         else:
             entry = journal.record(tx, body, self.secret or _is_on_a_secret_page(tx, body))
         notebook.warn_of_links(tx, body.note, not entry.secret)

@@ -6,7 +6,7 @@ add fields with defaults, and never rename, retype or remove one.
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from msgspec import Struct
 
@@ -15,6 +15,8 @@ from tracker.engine.ore.body import Harm
 from tracker.engine.sheet import Sheet
 
 VERSION = 1
+BOOKKEEPING = ("change", "page", "rules")
+"""The kinds that start no session when none is open. All others are play, and do."""
 
 
 class Actor(Struct, frozen=True):
@@ -74,9 +76,6 @@ class Outcome(NamedTuple):
 class EntryBody(Struct, frozen=True, kw_only=True, tag_field="kind"):
     """The defaults are cautious: a kind that says nothing has no dice, and is never shown to players."""
 
-    is_play: ClassVar[bool] = True
-    """Play starts a session when none is open. Bookkeeping does not."""
-
     version: int = VERSION
     who: tuple[Actor, ...] = ()
     note: str = ""
@@ -86,6 +85,15 @@ class EntryBody(Struct, frozen=True, kw_only=True, tag_field="kind"):
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)
+
+    @property
+    def is_play(self) -> bool:
+        return self.kind not in BOOKKEEPING
+
+    @property
+    def seen(self) -> tuple[Actor, ...]:
+        """The participants who do anything that the players could see."""
+        return self.who
 
     @property
     def adds_character(self) -> bool:
@@ -103,6 +111,10 @@ class EntryBody(Struct, frozen=True, kw_only=True, tag_field="kind"):
     def throws(self) -> Iterator[tuple[int, Throw]]:
         """Each throw of dice, with the participant who made it."""
         yield from ()
+
+    def is_placed_by_hand(self, who: int) -> bool:
+        """Whether that participant is offered the other placements of their sets."""
+        return True
 
     def outcomes(self) -> Iterator[Outcome]:
         for who, throw in self.throws():

@@ -1,37 +1,17 @@
 """Bodies to stored text and back, with the guards on that format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import Any, Self
 
 import msgspec
 
-from tracker.campaign.entries import throws
+from tracker.campaign.entries import kinds, throws
 from tracker.campaign.entries.base import VERSION, Actor, EntryBody
-from tracker.campaign.entries.kinds import (  # noqa: F401
-    call,
-    cast,
-    change,
-    check,
-    contest,
-    dice,
-    fight,
-    page,
-    roll,
-    round,
-    rules,
-    story,
-    wills,
-)
 from tracker.engine.sheet import Sheet
 from tracker.errors import InputError
-
-KINDS: dict[str, type[EntryBody]] = {
-    str(kind.__struct_config__.tag): kind for kind in EntryBody.__subclasses__()
-}
-"""Every kind of entry that the modules imported above define."""
-BOOKKEEPING = tuple(name for name, kind in KINDS.items() if not kind.is_play)
+from tracker.modules import import_all
 
 UPGRADERS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 """For each version below `VERSION`, what makes its JSON into that of the next."""
@@ -47,6 +27,14 @@ class Unreadable(EntryBody, frozen=True, tag="unreadable"):
         return type(self)(newer=self.newer)
 
 
+def every_kind() -> dict[str, type[EntryBody]]:
+    """Those that the modules of `kinds` define, by name."""
+    import_all(kinds)
+    return {
+        str(own.__struct_config__.tag): own for own in EntryBody.__subclasses__() if own is not Unreadable
+    }
+
+
 def stored(value: object) -> str:
     """`value` as JSON. It is read back first, so that nothing is committed that could not be."""
     text = msgspec.json.encode(value)
@@ -54,7 +42,7 @@ def stored(value: object) -> str:
         again = msgspec.json.decode(text, type=type(value))
     except msgspec.DecodeError as error:
         raise InputError(f"This cannot be stored: {error}.") from None
-    if isinstance(again, EntryBody) and not all(_checks(again)):
+    if isinstance(again, EntryBody) and not _is_whole(again):
         raise InputError(f"This {again.kind} cannot be stored: its parts do not fit one another.")
     return text.decode()
 
@@ -68,12 +56,12 @@ def read_body(text: str) -> EntryBody:
         body = None
     if body is None or body.version != VERSION:
         body = _of_another_version(text)
-    return body if all(_checks(body)) else Unreadable()
+    return body if _is_whole(body) else Unreadable()
 
 
 @cache
 def _decoder() -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(reduce(or_, KINDS.values()))
+    return msgspec.json.Decoder(reduce(or_, every_kind().values()))
 
 
 def _of_another_version(text: str) -> EntryBody:
@@ -89,10 +77,12 @@ def _of_another_version(text: str) -> EntryBody:
     return body
 
 
-def _checks(body: EntryBody) -> Iterator[bool]:
+def _is_whole(body: EntryBody) -> bool:
+    """Whether its parts fit one another."""
+    if not body.fits():
+        return False
     present = range(len(body.who))
-    yield body.fits()
     for index, throw in body.throws():
-        yield index in present and throws.fits(throw)
-    for made in body.changes:
-        yield made.who in present and made.part in Sheet.__dataclass_fields__
+        if index not in present or not throws.fits(throw):
+            return False
+    return all(own.who in present and own.part in Sheet.__struct_fields__ for own in body.changes)

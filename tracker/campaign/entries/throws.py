@@ -11,6 +11,7 @@ from tracker.engine.ore.roll import Roll
 
 Throw = Roll | Cast | Check | DiceRoll
 Kind = TypeVar("Kind")
+_D6, _D10 = frozenset(range(1, 7)), frozenset(range(1, 11))
 
 
 def narrowed(throw: Throw, kind: type[Kind]) -> Kind:
@@ -43,17 +44,17 @@ def fits(throw: Throw) -> bool:
                 and 0 <= terms.pool.hard <= MOST_DICE
                 and (len(throw.thrown), len(throw.placement.wiggle)) == (terms.thrown, terms.pool.wiggle)
                 and 0 < len(throw.plan.actions) == len(throw.placement.sets) == len(terms.difficulties)
-                and all(1 <= number <= 10 for number in (*throw.dice, *terms.difficulties))
+                and _D10.issuperset(throw.dice + terms.difficulties)
             )
         case Cast():
             return (
                 throw.plan.attribute in CELLS
                 and len(throw.dice) == throw.plan.thrown
-                and all(1 <= face <= 6 for face in throw.dice)
+                and _D6.issuperset(throw.dice)
                 and 0 <= throw.successes <= 8
             )
         case Check():
-            return len(throw.dice) == throw.plan.thrown and all(1 <= face <= 6 for face in throw.dice)
+            return len(throw.dice) == throw.plan.thrown and _D6.issuperset(throw.dice)
         case DiceRoll():
             return len(throw.dice) == throw.plan.thrown
 

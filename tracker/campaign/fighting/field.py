@@ -19,6 +19,8 @@ from tracker.engine.sheet import Sheet
 from tracker.errors import RuleError
 from tracker.models import characters as rows
 
+_KNOWN = select(rows.Character.id).where(visibility.known())
+
 
 class Order(NamedTuple):
     declared: Declared
@@ -116,5 +118,5 @@ class Field:
         if self.fight:  # someone who joined in secret, and has since been seen fighting
             seen = (actor.id for _, body in self.rounds for actor in body.seen if actor.id)
             present += [own for own in dict.fromkeys(seen) if own not in self.fight.members]
-        known = {self.who.seat, *self._tx.sql.scalars(select(rows.Character.id).where(visibility.known()))}
+        known = {self.who.seat, *self._tx.sql.scalars(_KNOWN)}
         return [character for character in present if character in known]

@@ -1,8 +1,9 @@
 """A declaration read against the sheet as it is now."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from tracker.campaign.entries.kinds.round import Declared
 from tracker.campaign.fighting.field import Field

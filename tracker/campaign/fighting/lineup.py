@@ -13,7 +13,7 @@ from tracker.campaign.fighting.intents import in_turn, modified
 from tracker.campaign.fighting.readying import Ready, ready
 from tracker.campaign.store.characters.sheets import Character
 from tracker.campaign.store.connection import Transaction
-from tracker.campaign.store.log import versions
+from tracker.campaign.store.log import journal, versions
 from tracker.engine import orders
 from tracker.engine.ore.plan import Plan
 from tracker.engine.sheet import Sheet
@@ -36,7 +36,7 @@ def last_round(tx: Transaction) -> Entry | None:
     """The round at the latest place, as it stands or else as it last stood."""
     rounds = select(log.EntryRow).where(log.EntryRow.kind == "round")
     row = tx.orm.scalar(rounds.order_by(log.EntryRow.place.desc(), log.EntryRow.id.desc()).limit(1))
-    return versions.frozen(tx, versions.in_place_of(tx, row, log.State.STANDS) or row) if row else None
+    return journal.frozen(tx, versions.in_place_of(tx, row, log.State.STANDS) or row) if row else None
 
 
 def last_turns(tx: Transaction, keep_dice: bool) -> tuple[Entry, dict[int, Turn]]:

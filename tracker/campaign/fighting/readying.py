@@ -1,6 +1,5 @@
 """From an order to what will be done about it this round, given who still stands and what can be fired."""
 
-import dataclasses
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
@@ -121,4 +120,4 @@ def _without(intent: Intent, held: Container[int]) -> Intent:
 
 
 def _no_shot(plan: Plan) -> Modifiers:
-    return dataclasses.replace(plan.modifiers, aim=0, range="", sniping=False, moving=False)
+    return replace(plan.modifiers, aim=0, range="", sniping=False, moving=False)

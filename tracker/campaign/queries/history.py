@@ -1,20 +1,21 @@
 """Reading the log, in pages short enough that no roll waits on a reader."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import filterfalse, islice
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Integer, Select, bindparam, exists, func, null, select, tuple_
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Integer, Select, bindparam, exists, func, select, tuple_
 
 from tracker import limits, names
 from tracker.campaign.entries.base import Entry
 from tracker.campaign.queries.sessions import Session
 from tracker.campaign.queries.view import ROWS, View, seen_by
 from tracker.campaign.store import visibility
-from tracker.campaign.store.connection import OpenCampaign, Transaction
-from tracker.campaign.store.log import journal, sessions, versions
+from tracker.campaign.store.connection import OpenCampaign
+from tracker.campaign.store.log import journal, sessions
 from tracker.campaign.who import Who
 from tracker.errors import NotAllowedError
 from tracker.models import log
@@ -60,15 +61,17 @@ def entries(
     tick: Callable[[], None] = lambda: None,
 ) -> Iterator[Entry]:
     """Every entry that matches, in the order of the story. Calls `tick` for each."""
-    with campaign.read() as tx:
-        statement, order = _statement(tx, who, query)
-    statement = statement.order_by(*(column.desc() if newest_first else column for column in order)).limit(
-        page
+    given, counted = {"page": page}, (0, 0)
+    if query.session is not None:
+        with campaign.read() as tx:
+            given["session"] = sessions.numbered(tx, query.session).id
+        counted = (query.session, query.shown_as) if query.shown_as else counted
+    statement, rest = _statements(
+        who, replace(query, session=None, shown_as=None), "session" in given, newest_first
     )
-    counted = (query.session, query.shown_as) if query.session and query.shown_as else (0, 0)
-    view, rest = View(campaign, who, sessions.PlayersNumbers(*counted)), statement
+    view = View(campaign, who, sessions.PlayersNumbers(*counted))
     while True:
-        rows = view.rows(rest)
+        rows = view.rows(statement, **given)
         # Joined to its participants, an entry's row is repeated for each action that matches.
         for entry in view.entries({row.id: row for row in rows}.values()):
             tick()
@@ -76,8 +79,7 @@ def entries(
                 yield entry
         if len(rows) < page:
             return
-        position, last = tuple_(*order), tuple_(rows[-1].place, rows[-1].id)
-        rest = statement.where(position < last if newest_first else position > last)
+        statement, given = rest, given | {"place": rows[-1].place, "id": rows[-1].id}
 
 
 def latest(campaign: OpenCampaign, who: Who, query: Filter, limit: int) -> list[Entry]:
@@ -92,7 +94,7 @@ def entry(campaign: OpenCampaign, who: Who, number: int) -> Entry:
     if not who.is_gm:
         raise NotAllowedError("Only the GM knows entries by their numbers.")
     with campaign.read() as tx:
-        return versions.frozen(tx, versions.numbered(tx, number))
+        return journal.frozen(tx, journal.numbered(tx, number))
 
 
 def by_number(campaign: OpenCampaign, who: Who, numbers: Iterable[int]) -> Iterator[Entry]:
@@ -105,16 +107,18 @@ def by_number(campaign: OpenCampaign, who: Who, numbers: Iterable[int]) -> Itera
 
 def just_revealed(campaign: OpenCampaign, who: Who) -> list[Entry]:
     """The few older entries that were revealed since the players' last five, the latest first."""
-    number, revealed = log.EntryRow.id, log.EntryRow.revealed_after
-    public = select(number).where(visibility.visible())
     with campaign.read() as tx:
-        recent = tx.sql.scalars(public.order_by(log.EntryRow.place.desc()).limit(_RECENT)).all()
-        since = tx.sql.scalar(select(func.min(log.EntryRow.place)).where(number.in_(recent))) or 0
-        older = public.where(revealed >= since, number.not_in(recent)).order_by(
-            revealed.desc(), number.desc()
-        )
-        numbers = tx.sql.scalars(older.limit(_MOST_REVEALED)).all()
+        numbers = tx.sql.scalars(_just_revealed()).all()
     return [*by_number(campaign, who, numbers)]
+
+
+@cache
+def _just_revealed() -> Select[int]:
+    entry = log.EntryRow
+    latest = select(entry.place).where(visibility.visible()).order_by(entry.place.desc()).limit(_RECENT)
+    since = select(func.min(latest.subquery().c.place)).scalar_subquery()
+    older = select(entry.id).where(entry.revealed_after >= since, entry.place < since, visibility.visible())
+    return older.order_by(entry.revealed_after.desc(), entry.id.desc()).limit(_MOST_REVEALED)
 
 
 def around(campaign: OpenCampaign, who: Who, session: Session) -> Around:
@@ -147,7 +151,7 @@ def _starts(who: Who) -> Select[Any, Any, Any]:
 @cache
 def _between_sessions(who: Who) -> Select[Any]:
     entry = log.EntryRow
-    changes = select(entry.__table__, null().label("number"), null().label("story_date")).where(
+    changes = select(*journal.STORED_COLUMNS).where(
         entry.place.between(bindparam("low"), bindparam("high")),
         entry.kind == "change",
         entry.state == log.State.STANDS,
@@ -169,14 +173,18 @@ def size(campaign: OpenCampaign) -> int:
         return journal.last_number(tx)
 
 
-def _statement(tx: Transaction, who: Who, query: Filter) -> tuple[Select[Any], tuple[Any, Any]]:
+@lru_cache(maxsize=32)
+def _statements(
+    who: Who, query: Filter, in_session: bool, newest_first: bool
+) -> tuple[Select[Any], Select[Any]]:
+    """For the first page, and for each one after."""
     entry, participant = log.EntryRow, log.Participant
     statement = ROWS.where(
         entry.state != log.State.DRAFT if who.is_gm and not query.standing else seen_by(who)
     )
     order: tuple[Any, Any] = (entry.place, entry.id)
-    if query.session is not None:
-        statement = statement.where(entry.session_id == sessions.numbered(tx, query.session).id)
+    if in_session:
+        statement = statement.where(entry.session_id == bindparam("session"))
     if query.kinds:
         # Not by the index of kinds, which would have every page of the log sort them all.
         statement = statement.where((entry.kind + "").in_(query.kinds))
@@ -186,12 +194,15 @@ def _statement(tx: Transaction, who: Who, query: Filter) -> tuple[Select[Any], t
         wanted = names.fold(limits.text(query.search, "A search"))
         statement = statement.where(entry.search.contains(wanted, autoescape=True))
     if doing := _participant_conditions(query):
-        if query.character and query.session is None:
+        if query.character and not in_session:
             statement = statement.join(participant, participant.entry_id == entry.id).where(*doing)
             order = (participant.place, participant.entry_id)
         else:
             statement = statement.where(exists().where(participant.entry_id == entry.id, *doing))
-    return statement, order
+    statement = statement.order_by(*(column.desc() if newest_first else column for column in order))
+    statement = statement.limit(bindparam("page", type_=Integer))
+    position, last = tuple_(*order), tuple_(bindparam("place", type_=Integer), bindparam("id", type_=Integer))
+    return statement, statement.where(position < last if newest_first else position > last)
 
 
 def _participant_conditions(query: Filter) -> list[ColumnElement[bool]]:

@@ -32,10 +32,9 @@ class Session(NamedTuple):
 def find(campaign: OpenCampaign, who: Who, number: int | None = None) -> Session | None:
     """Session `number`, or the latest. None where there is nothing for `who` to see."""
     with campaign.read() as tx:
-        conditions = [] if who.is_gm else [sessions.seen()]
+        latest = _latest(who)
         if number is not None:
-            conditions.append(GameSession.id == sessions.numbered(tx, number).id)
-        latest = _dated(who).where(*conditions).order_by(GameSession.number.desc()).limit(1)
+            latest = latest.where(GameSession.id == sessions.numbered(tx, number).id)
         if not (row := tx.sql.execute(latest).first()):
             return None
         shown_as = row.number if who.is_gm else sessions.PlayersNumbers().of(tx, row.number)
@@ -71,6 +70,12 @@ def _dated(who: Who) -> Select[*tuple[Any, ...]]:
         for column, label in ((EntryRow.made_at, "first_at"), (EntryRow.utc_offset, "first_offset"))
     )
     return select(GameSession, *first, sessions.seen().label("seen"))
+
+
+@cache
+def _latest(who: Who) -> Select[*tuple[Any, ...]]:
+    latest = _dated(who).order_by(GameSession.number.desc()).limit(1)
+    return latest if who.is_gm else latest.where(sessions.seen())
 
 
 def _session(row: Row[*tuple[Any, ...]], shown_as: int) -> Session:

@@ -1,21 +1,22 @@
 """Rows of the log, made into the entries that someone gets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import starmap
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, select
+from sqlalchemy import ColumnElement, Select, select
 
 from tracker.campaign.entries.base import Actor, Entry
 from tracker.campaign.store import notebook, visibility
 from tracker.campaign.store.connection import OpenCampaign
 from tracker.campaign.store.log import journal, sessions
+from tracker.campaign.store.log.journal import StoredEntry
 from tracker.campaign.who import Who
 from tracker.models import log
 
-_COLUMNS = [column for column in log.EntryRow.__table__.c if column.name != "search"]
 ROWS = (
-    select(*_COLUMNS, log.GameSession.number, log.GameSession.story_date)
+    select(*journal.STORED_COLUMNS, log.GameSession.number, log.GameSession.story_date)
     .select_from(log.EntryRow)
     .outerjoin(log.GameSession)
 )
@@ -36,26 +37,28 @@ class View:
         self._masks: visibility.Masks = {}
         self._shown_as: dict[int | None, int] = {}
 
-    def rows(self, statement: Select[Any], **given: int) -> list[Row[Any]]:
+    def rows(self, statement: Select[Any], **given: int) -> list[StoredEntry]:
         with self._campaign.read() as tx:
-            rows = [*tx.sql.execute(statement, given).all()]
+            rows = [*starmap(StoredEntry, tx.sql.execute(statement, given).all())]
             self._authors = {seat: journal.author(tx, seat) for seat in {row.author_id for row in rows}}
             if rows and not self._who.is_gm:
                 self._masks = visibility.masks(tx)
-                numbers = sorted({row.number for row in rows} - {None})
+                numbers = sorted({row.session for row in rows if row.session is not None})
                 self._shown_as = {number: self._numbering.of(tx, number) for number in numbers}
         return rows
 
-    def entries(self, rows: Iterable[Row[Any]]) -> Iterator[Entry]:
+    def entries(self, rows: Iterable[StoredEntry]) -> list[Entry]:
         """Of the rows last read."""
-        for row in rows:
-            entry = journal.entry_of(row, row.number, row.story_date, self._authors[row.author_id])
-            if self._who.is_gm:
-                yield entry
-            elif public := visibility.entry_for_players(
-                entry, self._masks, self._shown_as.get(row.number), self._naming
-            ):
-                yield public
+        whole = [
+            journal.entry_of(row, row.session, row.story_date, self._authors[row.author_id]) for row in rows
+        ]
+        if self._who.is_gm:
+            return whole
+        masks, shown_as, naming = self._masks, self._shown_as, self._naming
+        public = (
+            visibility.entry_for_players(own, masks, shown_as.get(own.session), naming) for own in whole
+        )
+        return [*filter(None, public)]
 
     def _naming(self, name: str) -> str | None:
         return self._pages.naming(name)

@@ -22,7 +22,8 @@ from tracker.models.database import Database
 
 Notify = Callable[[str], None]
 
-_RULES = select(log.CampaignRow.__table__.c.rules)
+_CHANCE = random.SystemRandom()
+_NAME, _RULES = map(select, log.CampaignRow.__table__.c["name", "rules"])
 
 
 class Notice(NamedTuple):
@@ -37,7 +38,7 @@ class Notice(NamedTuple):
 
 
 def system_die(sides: int) -> int:
-    return random.SystemRandom().randint(1, sides)
+    return _CHANCE.randint(1, sides)
 
 
 def local_time() -> datetime:
@@ -62,7 +63,7 @@ class OpenCampaign:
     @property
     def name(self) -> str:
         with self.read() as tx:
-            return tx.sql.execute(select(log.CampaignRow.name)).scalar_one()
+            return str(tx.sql.execute(_NAME).scalar_one())
 
     @property
     def rules(self) -> HouseRules:

@@ -9,7 +9,6 @@ from tracker import names
 from tracker.campaign.entries.base import EntryBody
 from tracker.campaign.entries.codec import read_body
 from tracker.campaign.entries.kinds.page import PageBody, unlinked
-from tracker.campaign.entries.kinds.round import RoundBody
 from tracker.campaign.store.characters import sheets
 from tracker.campaign.store.connection import Transaction
 from tracker.campaign.store.log import sessions
@@ -35,7 +34,7 @@ def warn_of_entry(tx: Transaction, body: EntryBody, number: int) -> None:
     warn_of_names(tx, unlinked(body.note))
     if any(actor.hidden for actor in body.who):
         now = masks(tx)
-        for actor in body.seen if isinstance(body, RoundBody) else body.who:
+        for actor in body.seen:
             if actor.id and actor.hidden and now[actor.id].hidden:
                 seen = actor_for_players(actor, now, in_company=len(body.who) > 1).name
                 warning = f'Careful: the players will see {actor.name} in this, as "{seen}".'

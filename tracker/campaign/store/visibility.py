@@ -1,14 +1,14 @@
 """The players' view: which entries and characters they know of, and under what names."""
 
 from collections.abc import Mapping
+from datetime import datetime, time
 from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, and_, exists, or_, select
+from sqlalchemy import ColumnElement, SQLColumnExpression, and_, exists, or_, select
 
-from tracker.campaign.entries.base import Actor, Entry, EntryBody
-from tracker.campaign.entries.codec import BOOKKEEPING
+from tracker.campaign.entries.base import BOOKKEEPING, Actor, Entry, EntryBody
 from tracker.campaign.entries.kinds.page import Naming, censored, unlinked
 from tracker.campaign.entries.kinds.story import NoteBody
 from tracker.campaign.store.connection import Transaction
@@ -22,6 +22,8 @@ _PUBLIC_PARTS = (
 )
 PUBLIC_PARTS = tuple(_PUBLIC_PARTS.split())
 """What the players get of a player character's sheet. Any other part is blank for them."""
+_MIDNIGHT = time()
+_MASKS = select(*Character.__table__.c["id", "hidden", "alias"])
 
 
 class Mask(NamedTuple):
@@ -40,6 +42,11 @@ def is_secret_by_default(body: EntryBody) -> bool:
     return bool(hidden) and all(hidden)
 
 
+def is_play(kind: SQLColumnExpression[str]) -> ColumnElement[bool]:
+    """Not as `NOT IN`, for which SQLAlchemy rewrites the statement each time that it is run."""
+    return and_(*(kind != own for own in BOOKKEEPING))
+
+
 @cache
 def visible() -> ColumnElement[bool]:
     """Whether the players see a row of `entries`."""
@@ -50,11 +57,11 @@ def visible() -> ColumnElement[bool]:
         exists().where(session.id == entry.c.session_id, session.planned).correlate(entry),
         exists()
         .where(earlier.session_id == entry.c.session_id, earlier.place < entry.c.place)
-        .where(earlier.kind.not_in(BOOKKEEPING), ~earlier.secret, ~earlier.backstage)
+        .where(is_play(earlier.kind), ~earlier.secret, ~earlier.backstage)
         .correlate(entry),
     )
     public = and_(entry.c.state == log.State.STANDS, ~entry.c.secret, ~entry.c.backstage)
-    return and_(public, or_(entry.c.kind.not_in(BOOKKEEPING), under_way))
+    return and_(public, or_(is_play(entry.c.kind), under_way))
 
 
 @cache
@@ -79,8 +86,7 @@ def sheet_shown() -> ColumnElement[bool]:
 
 
 def masks(tx: Transaction) -> Masks:
-    rows = tx.sql.execute(select(Character.id, Character.hidden, Character.alias))
-    return {character_id: Mask(hidden, alias) for character_id, hidden, alias in rows}
+    return {character_id: Mask(hidden, alias) for character_id, hidden, alias in tx.sql.execute(_MASKS)}
 
 
 def sheet_for_players(whole: Sheet) -> Sheet:
@@ -105,13 +111,13 @@ def entry_for_players(
     Its links are plain words, but for those that `naming` knows.
     """
     who = entry.body.who
-    body = entry.body.for_players(tuple(actor_for_players(actor, now, len(who) > 1) for actor in who))
+    body = entry.body.for_players(tuple([actor_for_players(actor, now, len(who) > 1) for actor in who]))
     if body is None:
         return None
     return Entry(
         number=None,
         body=with_links(body, naming),
-        when=entry.when.replace(hour=0, minute=0, second=0, microsecond=0),
+        when=datetime.combine(entry.when, _MIDNIGHT, entry.when.tzinfo),
         session=session,
         story_date=entry.story_date if session else "",
         author=entry.author and actor_for_players(entry.author, now, in_company=True),

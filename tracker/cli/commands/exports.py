@@ -153,7 +153,7 @@ def site(
     """
     if output == "-":
         raise click.UsageError("A site is many files. Give a folder.")
-    gc.set_threshold(10_000)  # looking for cycles among the entries took a tenth of the time
+    gc.set_threshold(50_000)  # looking for cycles among the entries took a tenth of the time
     vault = form in ("markdown", "md")
     renderer = Renderer(terminal.campaign, who, _styling(css), linked=True, full=full, vault=vault)
     with progress("Exporting", history.size(terminal.campaign)) as tick:

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from tracker.engine import dice
 from tracker.engine.lenga.spell import NAMED_TNS
 from tracker.engine.reason import Reason, literal, who
-from tracker.engine.value import frozen
 from tracker.errors import InputError, Remedy
 
 THROWN = 3
 
 
-@frozen
-class Ability:
+class Ability(Struct, frozen=True):
     """What a sheet and the situation add to the dice."""
 
     attribute: str
@@ -30,8 +30,7 @@ class Ability:
         return self.level + (self.skill or 0) + self.modifier - sum(points for _, points in self.penalties)
 
 
-@frozen
-class CheckPlan:
+class CheckPlan(Struct, frozen=True):
     name: str
     working: Ability | None
     """None only where it is withheld from the players."""
@@ -59,8 +58,7 @@ class CheckPlan:
         return faces
 
 
-@frozen
-class Check:
+class Check(Struct, frozen=True):
     plan: CheckPlan
     dice: tuple[int, ...]
     typed: bool

@@ -4,19 +4,19 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from msgspec import Struct
+
 from tracker import limits, names
 from tracker.engine import dice
-from tracker.engine.value import frozen
 from tracker.errors import InputError, Remedy
 from tracker.limits import quoted
 
 _TERM = r"(?:([0-9]*)d([0-9]+|%)|([0-9]+))"
-_SUM = re.compile(rf"[+-]?{_TERM}(?:[+-]{_TERM})*")
-_SIGNED_TERM = re.compile(rf"([+-]?){_TERM}")
+_SUM = rf"[+-]?{_TERM}(?:[+-]{_TERM})*"
+_SIGNED_TERM = rf"([+-]?){_TERM}"
 
 
-@frozen
-class DicePlan:
+class DicePlan(Struct, frozen=True):
     expression: str
     """Tidied: `2d6+3`."""
     sides: tuple[int, ...]
@@ -45,8 +45,7 @@ class DicePlan:
         return tuple(_face(part, abs(sides)) for part, sides in zip(parts, self.sides, strict=True))
 
 
-@frozen
-class DiceRoll:
+class DiceRoll(Struct, frozen=True):
     plan: DicePlan
     dice: tuple[int, ...]
     typed: bool
@@ -57,10 +56,10 @@ def read_expression(typed: str) -> DicePlan:
     """NdM and numbers, added or taken away: `2d6+3`, `D20 - 1d4`, `d%`."""
     text = limits.text(typed, "A sum of dice", limits.NAME).lower().replace("\u2212", "-")
     text = re.sub(r"\s*([+-])\s*", r"\1", text)
-    if not _SUM.fullmatch(text) or "d" not in text:
+    if not re.fullmatch(_SUM, text) or "d" not in text:
         raise InputError(f"{quoted(typed)} is no sum of dice. Write one like 2d6+3, d20 or 1d8+1d6-1.")
     written, every, added = "", list[int](), 0
-    for sign, typed_count, typed_sides, typed_number in _SIGNED_TERM.findall(text):
+    for sign, typed_count, typed_sides, typed_number in re.findall(_SIGNED_TERM, text):
         times = -1 if sign == "-" else 1
         if typed_number:
             number = limits.number(typed_number, "A number added to dice", 0, limits.TOTAL)

@@ -1,7 +1,8 @@
 """From the words that a GM types to a check on a sheet."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from tracker import limits, names
 from tracker.engine.action.check import Ability, CheckPlan, plan_check

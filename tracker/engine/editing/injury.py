@@ -1,6 +1,6 @@
 """Wounds and healing by the GM's hand, and rest."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from tracker import limits
 from tracker.engine.editing import traits

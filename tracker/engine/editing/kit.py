@@ -1,7 +1,8 @@
 """Putting miracles, spells, weapons and armour on a sheet. A detail that is None stays as it is."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from tracker import limits, names
 from tracker.engine.editing import traits

@@ -1,12 +1,13 @@
 """How a trait is spelled: the place on a sheet that its name means, and its value."""
 
+from msgspec import Struct
+
 from tracker import limits, names
 from tracker.engine.lenga import spell as lenga
 from tracker.engine.ore import skills as usual
 from tracker.engine.ore.body import LOCATIONS
 from tracker.engine.ore.pool import Pool, looks_like_pool, read_dice_or_number
 from tracker.engine.sheet import LEVELS, TOTALS
-from tracker.engine.value import frozen
 from tracker.errors import InputError, RuleError
 from tracker.limits import quoted
 
@@ -36,8 +37,7 @@ _LABELS = {
 }
 
 
-@frozen
-class Trait:
+class Trait(Struct, frozen=True):
     name: str
     value: str
     sign: int = 0

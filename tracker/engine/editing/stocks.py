@@ -1,7 +1,8 @@
 """Traits for what play spends and gains: mana, gear, counters and conditions."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from tracker import limits, names
 from tracker.engine.editing import tallies

@@ -1,6 +1,6 @@
 """What play keeps track of: gear, counters, conditions and cover. A detail that is None stays as it is."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from tracker import limits, names
 from tracker.engine.editing.spelling import SHARED_WORDS, new_name

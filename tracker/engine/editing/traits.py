@@ -1,8 +1,9 @@
 """How `NAME=VALUE` changes a sheet, on the command line and in every file."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from tracker import limits, names
 from tracker.engine.editing import ratings, stocks, tallies

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from tracker.engine import dice
 from tracker.engine.house import HouseRules
 from tracker.engine.lenga.spell import Spell
 from tracker.engine.reason import Reason, literal
-from tracker.engine.value import frozen
 from tracker.errors import InputError, Remedy
 from tracker.names import counted
 
@@ -19,8 +20,7 @@ CELLS = {
 SHAPES = {"power": "line", "control": "corner"}
 
 
-@frozen
-class Stakes:
+class Stakes(Struct, frozen=True):
     """All that decides a cast's successes. Casts with equal stakes have equal odds."""
 
     attribute: str
@@ -28,8 +28,7 @@ class Stakes:
     rules: HouseRules
 
 
-@frozen
-class Working:
+class Working(Struct, frozen=True):
     """How the need comes from the caster's sheet."""
 
     spell: Spell
@@ -46,8 +45,7 @@ class Working:
         return self.spell.tn - self.level - self.spell.skill - self.modifier + hindrance
 
 
-@frozen
-class CastPlan:
+class CastPlan(Struct, frozen=True):
     name: str
     attribute: str
     rules: HouseRules
@@ -79,8 +77,7 @@ class CastPlan:
         return faces
 
 
-@frozen
-class Cast:
+class Cast(Struct, frozen=True):
     plan: CastPlan
     dice: tuple[int, ...]
     typed: bool

@@ -1,7 +1,8 @@
 """Lenga's attributes, spells and target numbers."""
 
+from msgspec import Struct
+
 from tracker import limits, names
-from tracker.engine.value import frozen
 
 ATTRIBUTES = ("power", "control", "defense")
 OTHER_NAMES = {"aptitude": "control", "defence": "defense"}
@@ -16,8 +17,7 @@ NAMED_TNS = {
 }
 
 
-@frozen
-class Spell:
+class Spell(Struct, frozen=True):
     attribute: str
     skill: int
     tn: int

@@ -1,11 +1,12 @@
 """Hit locations, armour and wounds."""
 
 from collections.abc import Mapping
-from dataclasses import field, replace
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from tracker import limits, names
-from tracker.engine.value import frozen
 from tracker.errors import RuleError
 
 
@@ -43,8 +44,7 @@ def read_height(typed: str) -> int:
     return LOCATIONS[read_location(typed)].heights[-1]
 
 
-@frozen
-class Harm:
+class Harm(Struct, frozen=True):
     """Points of damage, or the boxes that they have marked."""
 
     killing: int = 0
@@ -71,8 +71,7 @@ class Harm:
 NO_HARM = Harm()
 
 
-@frozen
-class Armor:
+class Armor(Struct, frozen=True):
     light: int = 0
     heavy: int = 0
 
@@ -91,13 +90,12 @@ class Armor:
         return Harm(harm.killing - turned, min(harm.shock, 1) + turned)
 
 
-@frozen
-class Body:
+class Body(Struct, frozen=True):
     """What differs, by location, from an unhurt and unarmoured person."""
 
-    boxes: Mapping[str, int] = field(default_factory=dict)
-    wounds: Mapping[str, Harm] = field(default_factory=dict)
-    armor: Mapping[str, Armor] = field(default_factory=dict)
+    boxes: Mapping[str, int] = {}
+    wounds: Mapping[str, Harm] = {}
+    armor: Mapping[str, Armor] = {}
 
     def boxes_at(self, location: str) -> int:
         return self.boxes.get(location, LOCATIONS[location].boxes)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from tracker import limits
 from tracker.engine.ore.pool import Pool
 from tracker.engine.ore.sets import MEASURES
 from tracker.engine.ore.weapon import Weapon
 from tracker.engine.reason import Reason, act
-from tracker.engine.value import frozen
 from tracker.errors import InputError
 from tracker.names import listed
 
@@ -19,8 +20,7 @@ MOVING = 2
 """What a moving target adds to the difficulty."""
 
 
-@frozen
-class Action:
+class Action(Struct, frozen=True):
     name: str
     pool: Pool | None
     """None only where it is withheld from the players."""
@@ -31,8 +31,7 @@ class Action:
     weapon: Weapon | None = None
 
 
-@frozen
-class Modifiers:
+class Modifiers(Struct, frozen=True):
     bonus: int = 0
     penalty: int = 0
     difficulty: int = 1

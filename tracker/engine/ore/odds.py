@@ -1,19 +1,19 @@
 """The exact odds of a roll under the suggested placement, counted."""
 
 from collections import Counter
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from math import comb
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from tracker.engine.ore.bands import count_winners
 from tracker.engine.ore.plan import Terms
 from tracker.engine.ore.sets import FACES, DiceSet
-from tracker.engine.value import frozen
 
 
-@frozen
-class Odds:
+class Odds(Struct, frozen=True):
     exactly: tuple[Fraction, ...]
     """The chance of exactly 0, 1, 2, ... successes."""
     each: tuple[Fraction, ...]

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.engine.ore.plan import Terms
 from tracker.engine.ore.sets import FACES, MEASURES, DiceSet, sets_in
-from tracker.engine.value import frozen
 from tracker.errors import InputError, RuleError
 from tracker.names import counted, listed
 
@@ -15,8 +16,7 @@ Pins = Mapping[int, DiceSet | None]
 """The sets that a player insists on, by action. None insists on no set."""
 
 
-@frozen
-class Placement:
+class Placement(Struct, frozen=True):
     wiggle: tuple[int, ...]
     sets: tuple[DiceSet | None, ...]
 

@@ -1,7 +1,9 @@
 """From the actions' pools to the one pool that is rolled."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker import limits
 from tracker.engine import dice
@@ -20,7 +22,6 @@ from tracker.engine.ore.modifiers import (
 from tracker.engine.ore.pool import Pool
 from tracker.engine.ore.sets import DiceSet
 from tracker.engine.reason import Reason, act, literal
-from tracker.engine.value import frozen
 from tracker.errors import InputError, Remedy, RuleError
 from tracker.names import counted, listed
 
@@ -29,8 +30,7 @@ __all__ = ["MOST_DICE", "Action", "Modifiers", "Plan", "Terms", "plan_roll"]
 MOST_DICE = 10
 
 
-@frozen
-class Terms:
+class Terms(Struct, frozen=True):
     """All that decides which actions succeed. Rolls with equal terms have equal odds."""
 
     pool: Pool
@@ -58,8 +58,7 @@ class Terms:
         return (self.on_the_mark(found), *found.rank(self.prefer))
 
 
-@frozen
-class Plan:
+class Plan(Struct, frozen=True):
     actions: tuple[Action, ...]
     modifiers: Modifiers
     terms: Terms

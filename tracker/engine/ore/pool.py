@@ -1,9 +1,11 @@
 """Pools of normal, hard and wiggle dice."""
 
 import re
+from functools import lru_cache
+
+from msgspec import Struct
 
 from tracker import limits
-from tracker.engine.value import frozen
 from tracker.errors import InputError
 from tracker.limits import quoted
 
@@ -12,8 +14,7 @@ _AMBIGUOUS = re.compile(r"d10\s*[hw]?d")
 _POOLISH = re.compile(r"[\s+-]*([0-9][0-9.]*\s*[hw]?d|[hw]d|d[0-9])[0-9hwd+\-\s]*", re.IGNORECASE)
 
 
-@frozen
-class Pool:
+class Pool(Struct, frozen=True):
     normal: int = 0
     hard: int = 0
     wiggle: int = 0
@@ -27,8 +28,7 @@ class Pool:
         return self.hard + self.wiggle
 
     def __str__(self) -> str:
-        terms = ((self.normal, "d"), (self.hard, "hd"), (self.wiggle, "wd"))
-        return "+".join(f"{count}{kind}" for count, kind in terms if count) or "0d"
+        return _written(self.normal, self.hard, self.wiggle)
 
     def plus(self, other: "Pool") -> "Pool":
         return Pool(self.normal + other.normal, self.hard + other.hard, self.wiggle + other.wiggle)
@@ -52,6 +52,11 @@ class Pool:
         normal = min(count, self.normal)
         hard = min(count - normal, self.hard)
         return Pool(normal, hard, count - normal - hard)
+
+
+@lru_cache(maxsize=1024)
+def _written(*counts: int) -> str:
+    return "+".join(f"{n}{kind}" for n, kind in zip(counts, ("d", "hd", "wd"), strict=True) if n) or "0d"
 
 
 def looks_like_pool(typed: str) -> bool:

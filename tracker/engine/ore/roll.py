@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
+
 from tracker import names
 from tracker.engine.dice import read_faces
 from tracker.engine.ore.body import Harm, location_at
@@ -10,21 +12,18 @@ from tracker.engine.ore.placement import Placement, left_over, place
 from tracker.engine.ore.plan import Plan
 from tracker.engine.ore.sets import DiceSet, read_set, sets_in
 from tracker.engine.reason import Reason, act
-from tracker.engine.value import frozen
 from tracker.errors import InputError, Remedy
 from tracker.limits import quoted
 
 
-@frozen
-class Choice:
+class Choice(Struct, frozen=True):
     """A player's own placement, as typed: `7,7` and `hair=2x10`. What it leaves open is suggested."""
 
     wiggle: str | None = None
     assign: tuple[str, ...] = ()
 
 
-@frozen
-class Hit:
+class Hit(Struct, frozen=True):
     """Where an attack's set would land and what it would do, before any defence or armour."""
 
     action: int
@@ -33,8 +32,7 @@ class Hit:
     harm: Harm
 
 
-@frozen
-class Roll:
+class Roll(Struct, frozen=True):
     plan: Plan
     thrown: tuple[int, ...]
     typed: bool

@@ -2,15 +2,15 @@
 
 import re
 
+from msgspec import Struct
+
 from tracker import limits
 from tracker.engine.ore.body import Harm
-from tracker.engine.value import frozen
 from tracker.errors import InputError
 from tracker.limits import quoted
 
 
-@frozen
-class Damage:
+class Damage(Struct, frozen=True):
     """A fixed number of points, or the width plus a number."""
 
     by_width: bool = False
@@ -35,8 +35,7 @@ def read_damage(typed: str) -> Damage:
     return Damage(match[3] is None, -points if match[1] == "-" else points)
 
 
-@frozen
-class Weapon:
+class Weapon(Struct, frozen=True):
     skill: str
     killing: Damage = Damage()
     shock: Damage = Damage()

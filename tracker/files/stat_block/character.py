@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker import limits, names
 from tracker.engine.ore import skills as usual
@@ -19,8 +21,7 @@ from tracker.files.stat_block.skill_dice import Skills
 _MOST_KIT = 100
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     name: str
     where: str
     passages: Sequence[Passage]

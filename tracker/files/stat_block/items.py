@@ -1,7 +1,9 @@
 """Recognising one item of a stat block, such as `Rifle 3 (5d)`."""
 
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker import names
 from tracker.engine.ore import skills as usual
@@ -44,8 +46,7 @@ _SPECIALITY_LAST = re.compile(
 _ROUND = str.maketrans("[]{}", "()()")
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     kind: Kind
     name: str
     value: str

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.files.stat_block.decoration import Line
 from tracker.files.stat_block.items import Item, starts_level, starts_list, starts_power
@@ -19,8 +21,7 @@ _HALF_A_NAME = re.compile(r"(?:^|[,;:.)\d] |\dd |[hw]d )([^\W\d][^\d,;:.]{0,40}+
 _HALF_A_LEVEL = re.compile(r"\b(?:base|current|max)$", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True):
     where: str
     text: str
     opens_paragraph: bool

@@ -1,8 +1,10 @@
 """Headings, and the sections that they open."""
 
 import re
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker import names
 from tracker.engine.ore.skills import STATS
@@ -11,8 +13,7 @@ from tracker.files.stat_block.words import DASH, DICE, PROSE, WORD, stat_named
 Kind = Literal["level", "skill", "miracle", "hyper", "notes"]
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     """The heading that the text stands under."""
 
     kind: Kind = "level"

@@ -1,8 +1,9 @@
 """The items of one stat block as traits: its game told, and each skill given its stat."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from tracker import limits, names
 from tracker.engine.editing.traits import NO_STAT, Trait

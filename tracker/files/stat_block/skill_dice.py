@@ -1,8 +1,9 @@
 """Whether a skill's dice are added to its stat, or are the whole pool."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from tracker import names
 from tracker.engine.ore import skills as usual

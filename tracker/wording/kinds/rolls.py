@@ -1,5 +1,7 @@
 """Rolls, checks, casts, plain dice and contests."""
 
+from msgspec.structs import replace
+
 from tracker.campaign.entries.base import Entry
 from tracker.campaign.entries.kinds.cast import CastBody
 from tracker.campaign.entries.kinds.check import CheckBody
@@ -17,7 +19,7 @@ _TENS = "A set of tens on normal dice: under stress, the GM may award 1 Will."
 def _one_throw(body: RollBody | CastBody | CheckBody | DiceBody, entry: Entry) -> Description:
     throws, actor = throws_of(body), body.who[0]
     if isinstance(body, RollBody) and body.roll.has_tens and actor.name and not actor.npc:
-        throws = (throws[0]._replace(reasons=(*throws[0].reasons, _TENS)),)
+        throws = (replace(throws[0], reasons=(*throws[0].reasons, _TENS)),)
     return Description(
         entry,
         title(throws[0]),

@@ -1,7 +1,8 @@
 """What each entry says that someone did."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.campaign.entries.base import Actor, Change, EntryBody
 from tracker.campaign.entries.kinds.change import ChangeBody
@@ -25,7 +26,7 @@ _FATES = {"dead": "die", "unconscious": "fall unconscious"}
 _FELLINGS = {"dead": "kill", "unconscious": "knock out"}
 
 
-class Deed(NamedTuple):
+class Deed(Struct, frozen=True):
     actor: Actor
     verb: str
     """In the plural, as in `succeed at`."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.names import listed, ranged
 from tracker.wording.description import Description
@@ -18,7 +19,7 @@ _FAILURES = {"succeed at": "fail at", "succeed with": "fail with", "cast": "fail
 _SUCCESSES = {failure: success for success, failure in _FAILURES.items()}
 
 
-class Sentence(NamedTuple):
+class Sentence(Struct, frozen=True):
     subject: str
     rest: str
     """With its own leading space or colon, and its full stop."""
@@ -27,7 +28,7 @@ class Sentence(NamedTuple):
         return self.subject + self.rest
 
 
-class Beat(NamedTuple):
+class Beat(Struct, frozen=True):
     """Sentences that belong together, and the remark and the marks that all their entries have."""
 
     sentences: list[Sentence]
@@ -42,7 +43,7 @@ def marks_of(told: Description) -> tuple[str, ...]:
     return tuple(filter(None, [withheld(told.entry), "starred" * told.entry.starred]))
 
 
-class _Likeness(NamedTuple):
+class _Likeness(Struct, frozen=True):
     """Neighbouring entries are told together if they have all this in common."""
 
     remark: str
@@ -90,9 +91,9 @@ def described(told: Description) -> Sentence:
 
 def sentences(deeds: Iterable[Deed]) -> list[Sentence]:
     done: dict[str, dict[tuple[str, str], int]] = {}
-    for actor, verb, what in deeds:
-        own = done.setdefault(actor.name, {})
-        own[verb, what] = own.get((verb, what), 0) + 1
+    for deed in deeds:
+        own, clause = done.setdefault(deed.actor.name, {}), (deed.verb, deed.object)
+        own[clause] = own.get(clause, 0) + 1
     alike: dict[tuple[bool, tuple[_Clause, ...]], list[str]] = {}
     for name, own in done.items():
         alike.setdefault((bool(name), _clauses(own)), []).append(name)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from tracker.campaign.entries.kinds.round import RoundBody
 from tracker.engine.ore.body import Harm

@@ -1,17 +1,17 @@
 """What holds of every round, tried on seeded battles with every quality of weapon."""
 
 import random
-from dataclasses import replace
 from functools import cache, partial
 
 import msgspec
+from msgspec.structs import replace
 
 from tests.engine.build import dodge, gun
 from tracker.engine.house import HouseRules
 from tracker.engine.ore.body import LOCATIONS, Armor, Body, Harm
-from tracker.engine.ore.combat import fight
 from tracker.engine.ore.combat.extra_dice import supplied
 from tracker.engine.ore.combat.fighter import Fighter, Step, StepKind
+from tracker.engine.ore.combat.round import fight
 from tracker.engine.ore.plan import Modifiers, plan_roll
 from tracker.engine.ore.roll import resolve
 from tracker.engine.ore.weapon import Damage

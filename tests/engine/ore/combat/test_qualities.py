@@ -1,13 +1,12 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.engine.build import dodge, gun, shot
 from tracker.engine.house import HouseRules
 from tracker.engine.ore.body import LOCATIONS, Armor, Body, Harm
-from tracker.engine.ore.combat import fight
 from tracker.engine.ore.combat.extra_dice import calls, supplied
 from tracker.engine.ore.combat.fighter import ExtraDice, Fighter
+from tracker.engine.ore.combat.round import fight
 from tracker.engine.ore.weapon import Damage
 from tracker.errors import InputError
 

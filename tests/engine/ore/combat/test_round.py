@@ -1,13 +1,13 @@
 import random
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.engine.build import PISTOL
 from tracker.engine.house import HouseRules
 from tracker.engine.ore.body import Armor, Body, Harm
-from tracker.engine.ore.combat import fight
 from tracker.engine.ore.combat.fighter import Fighter
+from tracker.engine.ore.combat.round import fight
 from tracker.engine.ore.plan import Action, Modifiers, plan_roll
 from tracker.engine.ore.pool import Pool
 from tracker.engine.ore.roll import Choice, resolve

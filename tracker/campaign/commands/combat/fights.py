@@ -1,7 +1,8 @@
 """Starting and ending a fight, joining and leaving it, and taking cover."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from tracker import limits, names
 from tracker.campaign.commands.base import Logged, Result

@@ -1,9 +1,9 @@
 """Rolling a whole combat round, and keeping it as one entry."""
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
+from typing import Self
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from tracker.campaign.commands.base import Result
 from tracker.campaign.commands.throwing.dice import DiceSource, RealDice, Throwing
@@ -31,6 +31,12 @@ class PlayRound(Throwing, frozen=True, kw_only=True):
     """Whether a player character whose target is down can be asked for another. If not, they hold fire."""
     targets: tuple[tuple[int, int | None], ...] = ()
     """The answers: for each such character, whom they take instead, or None to hold fire."""
+
+    def in_dialogue(self) -> Self:
+        return replace(self, ask_targets=True)
+
+    def retargeted(self, answers: Sequence[tuple[int, int | None]]) -> Self:
+        return replace(self, targets=(*self.targets, *answers))
 
     def run(self, tx: Transaction) -> Result:
         field, note = Field(tx, tx.who), self.note
@@ -67,7 +73,7 @@ class PlayRound(Throwing, frozen=True, kw_only=True):
         for hand in unused:
             tx.tell(f"{field.character(hand.thrower.character or 0).sheet.called} throws no dice this round.")
         habit = tx.rules.real_dice == "players" and not self.keep_dice
-        return structs.replace(
+        return replace(
             self.dice,
             hands=tuple(hand for hand in self.dice.hands if hand not in unused),
             ask_players=habit if self.dice.ask_players is None else self.dice.ask_players,

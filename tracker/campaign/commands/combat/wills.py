@@ -1,8 +1,6 @@
 """The Contest of Wills, and striking a beaten power out of the entry in which it was rolled."""
 
-from dataclasses import replace
-
-from msgspec import structs
+from msgspec.structs import replace
 
 from tracker import limits
 from tracker.campaign.commands.amendments import put_in_place, readable, rewritten
@@ -103,7 +101,7 @@ def _without(
     if isinstance(old, RoundBody):
         turns = [*old.turns]
         turns[index] = turns[index].with_fighter(replace(turns[index].fighter, struck_out=powers))
-        return rewritten(tx, row, old, structs.replace(old, turns=tuple(turns)), throws)
+        return rewritten(tx, row, old, replace(old, turns=tuple(turns)), throws)
     return rewritten(tx, row, old, old, throws | {index: _struck_out(narrowed(throws[index], Roll), powers)})
 
 

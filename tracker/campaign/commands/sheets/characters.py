@@ -1,9 +1,10 @@
 """Adding characters: by hand, as clones, and from files."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import count, islice
 from typing import Any
+
+from msgspec.structs import replace
 
 from tracker import limits, names
 from tracker.campaign.commands.base import Command, Result

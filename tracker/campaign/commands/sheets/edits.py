@@ -1,7 +1,8 @@
 """Changing sheets by hand."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from tracker import names
 from tracker.campaign.commands.base import Logged, Result

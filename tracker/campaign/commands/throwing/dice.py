@@ -72,6 +72,10 @@ class Throwing(Logged, frozen=True, kw_only=True):
         hand = replace(self.dice.hand_of(question.thrower), faces=faces, ask=False)
         return replace(self, dice=replace(self.dice.with_hand(hand), drawn=question.drawn or self.dice.drawn))
 
+    def retargeted(self, answers: Sequence[tuple[int, int | None]]) -> Self:
+        """The command with each character's answer to its `ChooseTarget`, if it ever asks that."""
+        return self
+
     def again(self) -> Self:
         """The command for new dice."""
         return replace(self, dice=RealDice(), note="", request=None)

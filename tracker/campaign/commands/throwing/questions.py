@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Protocol
 from msgspec import Struct
 
 from tracker.campaign.entries.base import Entry
-from tracker.campaign.entries.kinds.round import RoundBody
 from tracker.engine.ore.placement import Placement, choices
 from tracker.engine.ore.roll import Roll
 from tracker.errors import InputError, Remedy
@@ -81,12 +80,12 @@ class PlaceSets(NamedTuple):
 
 
 def open_placements(entry: Entry) -> Iterator[PlaceSets]:
-    """In a fight the suggestion stands for NPCs, or a squad would be a question apiece."""
-    in_fight = isinstance(entry.body, RoundBody) and entry.body.number
     for participant, roll in entry.body.throws():
-        if in_fight and entry.body.who[participant].npc:
-            continue
-        if isinstance(roll, Roll) and len(options := _options(roll)) > 1:
+        if (
+            isinstance(roll, Roll)
+            and entry.body.is_placed_by_hand(participant)
+            and len(options := _options(roll)) > 1
+        ):
             yield PlaceSets(entry.number, participant, entry.body.who[participant].name, roll, options)
 
 

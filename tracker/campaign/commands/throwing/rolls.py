@@ -1,12 +1,15 @@
 """Rolls, checks, casts, contests and plain dice."""
 
-from typing import ClassVar, Literal
+from collections.abc import Mapping
+from typing import ClassVar, Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.campaign.commands.base import Result
 from tracker.campaign.commands.throwing.dice import DiceSource, Throwing
 from tracker.campaign.entries.base import Actor, EntryBody
+from tracker.campaign.entries.kinds.call import Called
 from tracker.campaign.entries.kinds.cast import CastBody
 from tracker.campaign.entries.kinds.check import CheckBody
 from tracker.campaign.entries.kinds.contest import ContestBody
@@ -15,7 +18,7 @@ from tracker.campaign.entries.kinds.roll import RollBody
 from tracker.campaign.store.characters import changes, roster
 from tracker.campaign.store.characters.sheets import Character
 from tracker.campaign.store.connection import Transaction
-from tracker.campaign.store.log import journal
+from tracker.campaign.store.log import calls, journal
 from tracker.engine import actions
 from tracker.engine.action import reading
 from tracker.engine.action.check import CheckPlan
@@ -53,6 +56,17 @@ class Roller(Struct, frozen=True):
             return reading.take_side(sheet, named, self.modifier)[0]
         return reading.read_check(sheet, named, self.tn, self.modifier)
 
+    def as_called(self, waiting: Mapping[int, Called]) -> Self:
+        """A player's roll of what the GM has called for is on the call's terms, however they ask for it."""
+        called = waiting.get(self.character or 0)
+        if not called or all(own.name != called.action for own in self.attempts):
+            return self
+        attempts = tuple(
+            Attempt(own.name, called.difficulty) if own.name == called.action and called.difficulty else own
+            for own in self.attempts
+        )
+        return replace(self, attempts=attempts, tn=self.tn if called.tn is None else called.tn)
+
     def found(self, tx: Transaction) -> Character | None:
         return roster.acting(tx, self.character) if self.character else None
 
@@ -86,7 +100,7 @@ class MakeRoll(Throwing, frozen=True, kw_only=True):
         self, tx: Transaction, source: DiceSource, index: int, character: Character | None
     ) -> EntryBody:
         sheet, who = character and character.sheet, (_actor(character),)
-        plan = self.rollers[index].plan(sheet)
+        plan = self.rollers[index].as_called(calls.unanswered(tx) if tx.who.seat else {}).plan(sheet)
         if self.stress and (not sheet or sheet.will is None):
             raise RuleError(
                 f"Stress costs Will, which {sheet.name if sheet else 'a bare pool'} does not have."

@@ -1,13 +1,11 @@
 """A change to one character's sheet, made by hand."""
 
-from typing import ClassVar, Self
+from typing import Self
 
 from tracker.campaign.entries.base import Actor, Change, EntryBody
 
 
 class ChangeBody(EntryBody, frozen=True, tag="change"):
-    is_play: ClassVar[bool] = False
-
     @property
     def fall(self) -> str:
         """`dead` or `unconscious`, if it leaves its character so."""

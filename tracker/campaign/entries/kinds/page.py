@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import ClassVar, Literal
+from typing import Literal
 
 from tracker.campaign.entries.base import Actor, EntryBody
 
@@ -16,8 +16,6 @@ Naming = Callable[[str], str | None]
 
 class PageBody(EntryBody, frozen=True, tag="page"):
     """A page has no row: it is these entries. It is secret while the one that added it is."""
-
-    is_play: ClassVar[bool] = False
 
     event: Event
     name: str

@@ -1,7 +1,6 @@
 """A GODLIKE roll of one or more actions."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace as changed
 from typing import Self
 
 from msgspec.structs import replace
@@ -40,7 +39,7 @@ class RollBody(EntryBody, frozen=True, tag="roll"):
     def applied(self, sheets: Sequence[Sheet]) -> Sequence[Sheet]:
         if not (self.stress and self.costs_will and (will := sheets[0].will)):
             return sheets
-        return [changed(sheets[0], will=will - HouseRules(stress=self.stress).stress_cost(will))]
+        return [replace(sheets[0], will=will - HouseRules(stress=self.stress).stress_cost(will))]
 
     def does_the_same_as(self, other: Self) -> bool:
         return self.costs_will == other.costs_will and (self.who == other.who or not self.costs_will)

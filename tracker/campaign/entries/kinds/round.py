@@ -1,10 +1,10 @@
 """A whole combat round: what each combatant declared and threw, and each step of what followed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Self
 
-from msgspec import Struct, structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.campaign.entries.base import Actor, EntryBody
 from tracker.campaign.entries.kinds.page import unlinked
@@ -15,8 +15,8 @@ from tracker.engine.editing import injury, tallies
 from tracker.engine.house import HouseRules
 from tracker.engine.lenga.cast import Cast
 from tracker.engine.ore.body import Body
-from tracker.engine.ore.combat import Aftermath, fight
 from tracker.engine.ore.combat.fighter import Fighter, Step
+from tracker.engine.ore.combat.round import Aftermath, fight
 from tracker.engine.ore.plan import Modifiers
 from tracker.engine.ore.roll import Roll
 from tracker.engine.sheet import Sheet
@@ -45,7 +45,7 @@ class Declared(Struct, frozen=True, kw_only=True):
 
     def repeated(self) -> Self:
         """As it stands in a later round: without what lasts for only one."""
-        return structs.replace(
+        return replace(
             self,
             modifiers=replace(self.modifiers, bonus=0, penalty=0, sniping=False),
             modifier=0,
@@ -68,11 +68,11 @@ class Turn(Struct, frozen=True):
         if throw is None:
             return self
         if self.cast:
-            return structs.replace(self, cast=narrowed(throw, Cast))
+            return replace(self, cast=narrowed(throw, Cast))
         return self.with_fighter(replace(self.fighter, roll=narrowed(throw, Roll)))
 
     def with_fighter(self, fighter: Fighter) -> Self:
-        return structs.replace(self, fighter=fighter)
+        return replace(self, fighter=fighter)
 
     def for_players(self, npc: bool) -> "Turn":
         """Of an NPC they get what was done, and not what was meant or why."""
@@ -126,7 +126,7 @@ class RoundBody(EntryBody, frozen=True, tag="round"):
             for index, turn in enumerate(turns)
             if turn.cast
         )
-        return structs.replace(
+        return replace(
             self,
             turns=turns,
             steps=(*aftermath.steps, *spells),
@@ -149,6 +149,10 @@ class RoundBody(EntryBody, frozen=True, tag="round"):
             if throw := turn.fighter.roll or turn.cast:
                 yield index, throw
 
+    def is_placed_by_hand(self, who: int) -> bool:
+        """In a fight the suggestion stands for NPCs, or a squad would be a question apiece."""
+        return not (self.number and self.who[who].npc)
+
     def remarks(self) -> list[str]:
         declared = [turn.declared for turn in self.turns if turn.declared]
         return [self.note, *(own.note for own in declared), *(own.wait or "" for own in declared)]
@@ -168,7 +172,7 @@ class RoundBody(EntryBody, frozen=True, tag="round"):
     def with_throws(self, throws: Mapping[int, Throw]) -> Self:
         """It is not yet `fought`, since new sets may first call for dice from their targets."""
         turns = tuple(turn.with_throw(throws.get(index)) for index, turn in enumerate(self.turns))
-        return structs.replace(self, turns=turns)
+        return replace(self, turns=turns)
 
     def applied(self, sheets: Sequence[Sheet]) -> Sequence[Sheet]:
         """`sheets` are as the round found them."""

@@ -1,14 +1,10 @@
 """A change of the house rules."""
 
-from typing import ClassVar
-
 from tracker.campaign.entries.base import Actor, EntryBody
 from tracker.engine.house import HouseRules
 
 
 class RulesBody(EntryBody, frozen=True, tag="rules"):
-    is_play: ClassVar[bool] = False
-
     before: HouseRules
     after: HouseRules
 

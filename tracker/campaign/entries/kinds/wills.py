@@ -1,8 +1,9 @@
 """A Contest of Wills."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Self
+
+from msgspec.structs import replace
 
 from tracker.campaign.entries.base import Actor, EntryBody, Outcome
 from tracker.engine.reason import Reason

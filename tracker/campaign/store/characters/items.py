@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields
+from inspect import get_annotations
 from typing import Any
 
 import msgspec
@@ -50,8 +50,7 @@ _FROM_TEXT: dict[Any, Callable[[str], object]] = {
     Damage: read_damage,
 }
 _COLUMNS = {
-    part: {"value": kind} if kind in _FROM_TEXT else {field.name: field.type for field in fields(kind)}
-    for part, kind in TABLES.items()
+    part: {"value": kind} if kind in _FROM_TEXT else get_annotations(kind) for part, kind in TABLES.items()
 }
 
 

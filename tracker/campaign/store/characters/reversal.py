@@ -1,10 +1,10 @@
 """Taking one recorded change back from a sheet, or making it again."""
 
 from collections.abc import Iterable
-from dataclasses import fields, replace
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from tracker.campaign.entries.base import Change
 from tracker.engine.editing import injury
@@ -60,7 +60,7 @@ def _with(sheet: Sheet, change: Change, value: Any) -> Sheet:
 
 def _merged(current: Any, expected: Any, wanted: Any, running: str) -> Any:
     """An item with only the fields moved that the change moved. None if one of those has changed since."""
-    for name in (field.name for field in fields(current)):
+    for name in current.__struct_fields__:
         now, old, new = (getattr(item, name) for item in (current, expected, wanted))
         if name == running and None not in (now, old, new):
             current = replace(current, **{name: now + new - old})

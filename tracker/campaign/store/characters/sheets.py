@@ -1,7 +1,6 @@
 """Between a character's rows and the engine's sheet."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from os import urandom
 from typing import Any, NamedTuple
 
@@ -17,7 +16,7 @@ from tracker.engine.sheet import Sheet
 from tracker.errors import Remedy, RuleError
 from tracker.models import characters as rows
 
-PLAIN = tuple(field.name for field in fields(Sheet) if field.name not in PARTS)
+PLAIN = tuple(name for name in Sheet.__struct_fields__ if name not in PARTS)
 
 _CHARACTERS = rows.Character.__table__
 _WITH_IDS = select(_CHARACTERS).where(_CHARACTERS.c.id.in_(bindparam("ids", expanding=True)))
@@ -59,7 +58,7 @@ def blank(tx: Transaction) -> Character:
 
 
 def save(tx: Transaction, character: Character, after: Sheet) -> None:
-    """Write what differs. Only `changes` calls this, so that the log knows of every change."""
+    """Write what differs. Only `changes` and `replays` call this, so that the log knows of every change."""
     after.check()
     before, columns = character.sheet, _columns(after)
     if after.name and (after.name, after.short) != (before.name, before.short):

@@ -4,14 +4,20 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select
 
 from tracker.campaign.entries.codec import stored
 from tracker.campaign.entries.kinds.round import Declared
 from tracker.campaign.store.connection import Transaction
 from tracker.campaign.store.log import fights, journal
 from tracker.errors import StorageError
-from tracker.models.log import Declaration
+from tracker.models.declarations import Declaration
+
+_SINCE = (
+    select(Declaration.__table__)
+    .where(Declaration.after_entry >= bindparam("since"))
+    .order_by(Declaration.id)
+)
 
 
 class Made(NamedTuple):
@@ -27,8 +33,7 @@ def pending(tx: Transaction) -> dict[int, Declared]:
 
 def latest(tx: Transaction, public: bool = False) -> dict[int, Made]:
     """Each character's declaration since the last fight ended, or with `public`, was seen to end."""
-    since = Declaration.after_entry >= fights.last_end(tx, public)
-    rows = tx.sql.execute(select(Declaration.__table__).where(since).order_by(Declaration.id))
+    rows = tx.sql.execute(_SINCE, {"since": fights.last_end(tx, public)})
     try:
         return {
             character: Made(msgspec.json.decode(row.body, type=Declared), row.after_entry)

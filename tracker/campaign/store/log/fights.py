@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Select, bindparam, select
 
 from tracker.campaign.entries.codec import read_body
 from tracker.campaign.entries.kinds.change import ChangeBody
@@ -77,28 +77,33 @@ def last_end(tx: Transaction, public: bool = False) -> int:
 
 def rounds(tx: Transaction, fight: Fight | None, public: bool = False) -> list[Played]:
     """A fight's rounds, oldest first. With no fight, this session's latest since the last one."""
-    found = select(EntryRow.place, EntryRow.body).where(EntryRow.kind == "round", _counts(public))
-    if fight:
-        found = found.where(EntryRow.place > fight.place)
-    else:
-        tonight = EntryRow.session_id.in_(select(GameSession.id).where(GameSession.open))
-        found = found.where(EntryRow.place > last_end(tx, public), tonight).limit(_LOOSE_ROUNDS)
-    rows = reversed(tx.sql.execute(found.order_by(EntryRow.place.desc())).all())
+    after = fight.place if fight else last_end(tx, public)
+    rows = reversed(tx.sql.execute(_rounds(public, loose=not fight), {"after": after}).all())
     return [Played(place, body) for place, text in rows if isinstance(body := read_body(text), RoundBody)]
 
 
 def falls_told(tx: Transaction, fight: Fight) -> Iterator[tuple[int, int, str]]:
     """The place, the character and the state of each fall that the GM marked by hand, in public."""
-    found = select(EntryRow.place, EntryRow.body).where(
-        EntryRow.kind == "change", EntryRow.place > fight.place
-    )
-    for place, text in tx.sql.execute(found.where(visibility.visible())).all():
+    for place, text in tx.sql.execute(_after("change", True), {"after": fight.place}).all():
         if isinstance(body := read_body(text), ChangeBody) and body.fall and body.who[0].id:
             yield place, body.who[0].id, body.fall
 
 
 def _counts(public: bool) -> ColumnElement[bool]:
     return visibility.visible() if public else EntryRow.state == State.STANDS
+
+
+@cache
+def _after(kind: str, public: bool) -> Select[int, str]:
+    later = EntryRow.place > bindparam("after")
+    return select(EntryRow.place, EntryRow.body).where(EntryRow.kind == kind, later, _counts(public))
+
+
+@cache
+def _rounds(public: bool, loose: bool) -> Select[int, str]:
+    found = _after("round", public).order_by(EntryRow.place.desc())
+    tonight = EntryRow.session_id.in_(select(GameSession.id).where(GameSession.open))
+    return found.where(tonight).limit(_LOOSE_ROUNDS) if loose else found
 
 
 @cache

@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from typing import Any
 
-from sqlalchemy import Row, bindparam, func, insert, select
+from msgspec import Struct
+from sqlalchemy import bindparam, func, insert, select
 
 from tracker import names
 from tracker.campaign.entries.base import Actor, Entry, EntryBody
-from tracker.campaign.entries.codec import BOOKKEEPING, read_body, stored
-from tracker.campaign.entries.kinds.round import RoundBody
+from tracker.campaign.entries.codec import read_body, stored
 from tracker.campaign.store import giveaways, visibility
 from tracker.campaign.store.characters import sheets
 from tracker.campaign.store.connection import Transaction
 from tracker.campaign.store.log import sessions
-from tracker.errors import Remedy
+from tracker.errors import InputError, Remedy
 from tracker.models import log
 
 QUIET = timedelta(hours=12)
@@ -23,7 +22,7 @@ QUIET = timedelta(hours=12)
 _ENTRIES, _SESSIONS = log.EntryRow.__table__, log.GameSession.__table__
 _LAST_PLAYED = (
     select(_ENTRIES.c.made_at)
-    .where(_ENTRIES.c.session_id == _SESSIONS.c.id, *(_ENTRIES.c.kind != kind for kind in BOOKKEEPING))
+    .where(_ENTRIES.c.session_id == _SESSIONS.c.id, visibility.is_play(_ENTRIES.c.kind))
     .order_by(_ENTRIES.c.place.desc())
     .limit(1)
     .scalar_subquery()
@@ -35,7 +34,27 @@ _OPEN_SESSION = select(
     func.coalesce(_LAST_PLAYED, _SESSIONS.c.started_at),
 ).where(_SESSIONS.c.open == bindparam("open", True))
 _LAST_NUMBER = select(func.coalesce(func.max(_ENTRIES.c.id), 0))
-_ADD_ENTRY, _ADD_PARTICIPANTS = insert(log.EntryRow), insert(log.Participant)
+_ADD_ENTRY, _ADD_PARTICIPANTS = insert(_ENTRIES), insert(log.Participant.__table__)
+
+
+class StoredEntry(Struct, frozen=True):
+    """What reading the log needs of a row, and of its session's. A `Row` is slow to read by name."""
+
+    id: int
+    place: int
+    author_id: int | None
+    replaces_id: int | None
+    state: str
+    secret: bool
+    starred: bool
+    made_at: datetime
+    utc_offset: int
+    body: str
+    session: int | None = None
+    story_date: str | None = None
+
+
+STORED_COLUMNS = _ENTRIES.c[StoredEntry.__struct_fields__[:-2]]
 
 
 def record(tx: Transaction, body: EntryBody, secret: bool = False) -> Entry:
@@ -108,8 +127,20 @@ def author(tx: Transaction, seat: int | None) -> Actor | None:
     return Actor(seat, sheet.name, sheet.npc, sheet.hidden)
 
 
+def numbered(tx: Transaction, number: int) -> log.EntryRow:
+    if 0 < number < 2**31 and (row := tx.orm.get(log.EntryRow, number)):
+        return row
+    raise InputError(f"There is no entry #{number}.", Remedy.READ_LOG)
+
+
+def frozen(tx: Transaction, row: log.EntryRow) -> Entry:
+    session = tx.orm.get(log.GameSession, row.session_id) if row.session_id else None
+    number, story_date = (session.number, session.story_date) if session else (None, None)
+    return entry_of(row, number, story_date, author(tx, row.author_id))
+
+
 def entry_of(
-    row: "Row[Any] | log.EntryRow", session: int | None, story_date: str | None, author: Actor | None
+    row: StoredEntry | log.EntryRow, session: int | None, story_date: str | None, author: Actor | None
 ) -> Entry:
     return Entry(
         number=row.id,
@@ -136,7 +167,7 @@ def search_text(body: EntryBody) -> str:
 
 
 def _participants(body: EntryBody) -> Iterator[dict[str, object]]:
-    idle = dict(enumerate(body.seen if isinstance(body, RoundBody) else body.who))
+    idle = dict(enumerate(body.seen))
     for who, action, succeeded in body.outcomes():
         idle.pop(who, None)
         yield {"character_id": body.who[who].id, "action": action_words(action), "succeeded": succeeded}

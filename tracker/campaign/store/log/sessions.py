@@ -3,13 +3,15 @@
 from datetime import datetime, timedelta, timezone
 from functools import cache
 
-from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy import ColumnElement, Select, bindparam, exists, func, select
 
 from tracker import limits
 from tracker.campaign.store.connection import Transaction
 from tracker.campaign.store.visibility import visible
 from tracker.errors import InputError, Remedy
 from tracker.models.log import EntryRow, GameSession
+
+_NUMBERED = select(GameSession).where(GameSession.number == bindparam("number"))
 
 
 class PlayersNumbers:
@@ -22,8 +24,7 @@ class PlayersNumbers:
         if number == self._number:
             return self._shown_as
         low, high = sorted((self._number, number))
-        between = GameSession.number.between(low + 1, high)
-        count = tx.sql.scalar(select(func.count(GameSession.id)).where(between, seen())) or 0
+        count = tx.sql.execute(_count_seen(), {"low": low + 1, "high": high}).scalar_one()
         self._shown_as += count if number > self._number else -count
         self._number = number
         return self._shown_as
@@ -57,7 +58,9 @@ def start_unplanned(tx: Transaction) -> GameSession:
 
 
 def numbered(tx: Transaction, number: int) -> GameSession:
-    if row := last(tx, GameSession.number == limits.number(number, "A session's number", 0, limits.TOTAL)):
+    if row := tx.orm.scalar(
+        _NUMBERED, {"number": limits.number(number, "A session's number", 0, limits.TOTAL)}
+    ):
         return row
     raise InputError(f"There is no session {number}.", Remedy.LIST_SESSIONS)
 
@@ -76,9 +79,20 @@ def seen() -> ColumnElement[bool]:
     return exists().where(EntryRow.session_id == GameSession.id, visible()).correlate(GameSession)
 
 
+@cache
+def _count_seen() -> Select[int]:
+    between = GameSession.number.between(bindparam("low"), bindparam("high"))
+    return select(func.count(GameSession.id)).where(between, seen())
+
+
 def offset_of(when: datetime) -> int:
     return (when.utcoffset() or timedelta()) // timedelta(minutes=1)
 
 
 def at_table(when: datetime, offset: int) -> datetime:
-    return when.astimezone(timezone(timedelta(minutes=offset)))
+    return when.astimezone(_zone(offset))
+
+
+@cache
+def _zone(offset: int) -> timezone:
+    return timezone(timedelta(minutes=offset))

@@ -1,4 +1,4 @@
-"""Entries by number, and the versions of an entry.
+"""The versions of an entry.
 
 An entry and its amendments share one place in the log, one secrecy and one star. At most one of them stands,
 and at most one has its changes on the sheets: the one that stands, or one voided with the sheets kept.
@@ -6,25 +6,18 @@ and at most one has its changes on the sheets: the one that stands, or one voide
 
 from sqlalchemy import select, update
 
-from tracker.campaign.entries.base import Entry
 from tracker.campaign.entries.codec import read_body
-from tracker.campaign.store.characters import changes, sheets
+from tracker.campaign.store.characters import replays, sheets
 from tracker.campaign.store.connection import Transaction
 from tracker.campaign.store.log import journal, sessions
-from tracker.errors import InputError, Remedy, RuleError
+from tracker.errors import Remedy, RuleError
 from tracker.models import log
 from tracker.models.log import State
 
 
-def numbered(tx: Transaction, number: int) -> log.EntryRow:
-    if 0 < number < 2**31 and (row := tx.orm.get(log.EntryRow, number)):
-        return row
-    raise InputError(f"There is no entry #{number}.", Remedy.READ_LOG)
-
-
 def standing(tx: Transaction, number: int) -> log.EntryRow:
     """Entry `number`, which must stand."""
-    row = numbered(tx, number)
+    row = journal.numbered(tx, number)
     if row.state == State.STANDS:
         return row
     if heir := in_place_of(tx, row, State.STANDS):
@@ -37,12 +30,6 @@ def in_place_of(tx: Transaction, row: log.EntryRow, *states: State) -> log.Entry
     return tx.orm.scalar(
         select(log.EntryRow).where(log.EntryRow.place == row.place, log.EntryRow.state.in_(states))
     )
-
-
-def frozen(tx: Transaction, row: log.EntryRow) -> Entry:
-    session = tx.orm.get(log.GameSession, row.session_id) if row.session_id else None
-    number, story_date = (session.number, session.story_date) if session else (None, None)
-    return journal.entry_of(row, number, story_date, journal.author(tx, row.author_id))
 
 
 def mark(tx: Transaction, row: log.EntryRow, **columns: object) -> None:
@@ -68,7 +55,7 @@ def bring_into_play(tx: Transaction, row: log.EntryRow) -> None:
 
 def strike_out(tx: Transaction, row: log.EntryRow, keep_sheet: bool) -> None:
     if not keep_sheet:
-        changes.replay(tx, row, forward=False)
+        replays.replay(tx, row, forward=False)
     row.state = State.KEPT if keep_sheet else State.VOID
     tx.flush()
 
@@ -78,9 +65,9 @@ def make_stand(tx: Transaction, row: log.EntryRow, keep_sheet: bool) -> None:
     body, applied = read_body(row.body), in_place_of(tx, row, State.STANDS, State.KEPT)
     if not keep_sheet and not (applied and read_body(applied.body).changes == body.changes):
         if applied:
-            changes.exchange(tx, applied, row)
+            replays.exchange(tx, applied, row)
         else:
-            changes.replay(tx, row, forward=True)
+            replays.replay(tx, row, forward=True)
     for actor in body.who:
         if actor.id and not sheets.load(tx, actor.id).sheet.name:
             raise RuleError(

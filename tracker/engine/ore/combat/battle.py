@@ -1,7 +1,8 @@
 """A round in progress, and the values that its parts hand one another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tracker.engine.house import HouseRules
 from tracker.engine.ore.body import LOCATIONS, NO_HARM, Harm
@@ -9,12 +10,10 @@ from tracker.engine.ore.combat.fighter import Fighter, Step, StepKind
 from tracker.engine.ore.sets import DiceSet
 from tracker.engine.ore.weapon import Weapon
 from tracker.engine.reason import act, who
-from tracker.engine.value import frozen
 from tracker.errors import InputError
 
 
-@dataclass(eq=False)
-class Move:
+class Move(Struct, eq=False):
     """A set that has yet to resolve."""
 
     fighter: int
@@ -31,8 +30,7 @@ class Move:
         return Step(text, kind=kind, who=self.fighter, action=self.action, set=self.set)
 
 
-@frozen
-class Blow:
+class Blow(Struct, frozen=True):
     """All that one set does to one target."""
 
     move: Move
@@ -79,8 +77,7 @@ class Blow:
         return f"{who(self.move.fighter)}: {self.move.name} at {who(self.target)}"
 
 
-@dataclass
-class Defence:
+class Defence(Struct):
     set: DiceSet
     dice: int
 

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.engine import dice
 from tracker.engine.ore.combat import area, cover_fire
 from tracker.engine.ore.combat.fighter import ExtraDice, Fighter
-from tracker.engine.value import frozen
 from tracker.errors import InputError
 from tracker.limits import quoted
 from tracker.names import counted
@@ -16,8 +17,7 @@ _DICE_EACH = {area.PURPOSE: area.dice_each, cover_fire.PURPOSE: cover_fire.dice_
 PURPOSES = tuple(_DICE_EACH)
 
 
-@frozen
-class Call:
+class Call(Struct, frozen=True):
     """Dice that a round may need of someone."""
 
     thrower: int

@@ -1,18 +1,18 @@
 """What the log keeps of a combat round: who was in it, and each step of it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from enum import StrEnum
 from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.engine.ore.body import NO_HARM, Body, Harm
 from tracker.engine.ore.roll import Roll
 from tracker.engine.ore.sets import DiceSet
-from tracker.engine.value import frozen
 
 
-@frozen
-class ExtraDice:
+class ExtraDice(Struct, frozen=True):
     """Dice that a fighter throws because of someone's attack."""
 
     purpose: str
@@ -23,8 +23,7 @@ class ExtraDice:
     typed: bool = False
 
 
-@frozen
-class Fighter:
+class Fighter(Struct, frozen=True):
     """Someone in a round, as the round finds them."""
 
     body: Body
@@ -87,8 +86,7 @@ class StepKind(StrEnum):
     SPELL = "spell"
 
 
-@frozen
-class Step:
+class Step(Struct, frozen=True):
     """One line of the account of a round, with placeholders for names.
 
     The fields after `ruling` give as data what the text says, so the players may see them too.

@@ -2,7 +2,9 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.engine.house import HouseRules
 from tracker.engine.ore.body import Body
@@ -12,12 +14,10 @@ from tracker.engine.ore.combat.fighter import Fighter, Step, StepKind
 from tracker.engine.ore.combat.hit import Reach
 from tracker.engine.ore.sets import DiceSet
 from tracker.engine.reason import act, who
-from tracker.engine.value import frozen
 from tracker.names import listed
 
 
-@frozen
-class Aftermath:
+class Aftermath(Struct, frozen=True):
     steps: tuple[Step, ...]
     bodies: tuple[Body, ...]
     states: tuple[str, ...]

@@ -3,7 +3,7 @@
 import click
 
 from tracker.campaign.commands.throwing.rolls import Contest, Roller
-from tracker.campaign.queries import history
+from tracker.campaign.queries import history, seats
 from tracker.draw.charts import cast_chart, contest_chart, luck_chart, roll_chart
 from tracker.engine import actions
 from tracker.engine.sheet import Sheet
@@ -47,8 +47,10 @@ def roll_odds(
     """The chances of a check, or of a roll with its sets placed as suggested."""
     rollers, several = read_rollers(reader, words, modifiers.read(), casting, party)
     sheets = [_sheet(reader, roller) for roller in rollers]
+    calls = seats.unanswered(reader.campaign) if reader.who.seat else {}
     plans = [
-        (sheet.called if sheet else "", own.plan(sheet)) for own, sheet in zip(rollers, sheets, strict=True)
+        (sheet.called if sheet else "", own.as_called(calls).plan(sheet))
+        for own, sheet in zip(rollers, sheets, strict=True)
     ]
     return Report(
         lambda: [roll_record(*own) for own in plans] if several else roll_record(*plans[0]),

@@ -3,7 +3,6 @@
 import re
 
 import click
-from msgspec.structs import replace
 
 from tracker import names
 from tracker.campaign.commands.throwing.rolls import CastSpell, MakeRoll, RollDice, Roller
@@ -25,12 +24,13 @@ from tracker.language.requests import Request, for_each
 
 
 @click.command(
+    cls=options.MostlyWords,
     epilog=example(
         "roll Mandy drive@5 hair --dice 5,4,2",
         "roll Mandy luger +1d",
         "roll --party sight --secret",
         "roll Ansel climbing --tn tricky",
-    )
+    ),
 )
 @options.words("[CHARACTER] ACTION...", completion.action)
 @options.party
@@ -81,8 +81,7 @@ def read_rollers(
         choices = names.listed([*sheet.pools, *sheet.attributes, *sheet.training], "or")
         raise InputError(f"Say what {sheet.name} rolls: {choices or 'a pool'}.")
     if not several:
-        own = roller(ids[0], sheets[ids[0]], rest)
-        return (_as_called(reader, own) if reader.who.seat else own,), False
+        return (roller(ids[0], sheets[ids[0]], rest),), False
     rollers, excuses = [], []
     for character, sheet in sheets.items():
         try:
@@ -98,20 +97,6 @@ def read_rollers(
     return tuple(rollers), True
 
 
-def _as_called(reader: Reader, roller: Roller) -> Roller:
-    """A player's roll of what the GM has called for is on the call's terms, however they ask for it."""
-    from tracker.campaign.queries import seats  # a roll from a shell has no seat, and need not load it
-
-    called = seats.unanswered(reader.campaign).get(roller.character or 0)
-    if not called or all(own.name != called.action for own in roller.attempts):
-        return roller
-    attempts = tuple(
-        Attempt(own.name, called.difficulty) if own.name == called.action and called.difficulty else own
-        for own in roller.attempts
-    )
-    return replace(roller, attempts=attempts, tn=roller.tn if called.tn is None else called.tn)
-
-
 def read_attempts(sheet: Sheet | None, words: Words) -> tuple[Attempt, ...]:
     if sheet and sheet.system == "action":
         if number := re.fullmatch(r"([+-]?)[0-9]{1,4}", " ".join(take_side(sheet, words)[1])):
@@ -120,7 +105,10 @@ def read_attempts(sheet: Sheet | None, words: Words) -> tuple[Attempt, ...]:
     return actions.read_attempts(sheet, words)
 
 
-@click.command(epilog=example("cast Ilse lead", "cast Ilse lead --tn demanding --dice 342516265"))
+@click.command(
+    cls=options.MostlyWords,
+    epilog=example("cast Ilse lead", "cast Ilse lead --tn demanding --dice 342516265"),
+)
 @options.words("CHARACTER SPELL", completion.spell)
 @options.cast_modifiers
 @options.real_dice(options.faces, options.effect_faces)
