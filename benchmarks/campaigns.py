@@ -32,25 +32,27 @@ PLAY = [
 ]
 
 
-def sized(entries: int) -> str:
-    """The path of a campaign with that many entries, in sessions of about 200."""
-    path = f"{entries}.db"
+def sized(entries: int, tracker: str = TRACKER) -> str:
+    """The path of a campaign with that many entries, in sessions of about 200, as that install makes it."""
+    path = f"{Path(tracker).parents[1].name}-{entries}.db"
     if not Path(path).exists():
-        shutil.copy(_played(), path)
+        shutil.copy(_thousand(tracker), path)
         _repeat(path, entries // 1_000)
     return path
 
 
+def played(path: str, script: str, tracker: str = TRACKER) -> str:
+    Path(path).unlink(missing_ok=True)
+    subprocess.run([tracker, "--db", path, "init", "Bench"], check=True, capture_output=True)
+    subprocess.run([tracker, "--db", path, "play"], input=script, text=True, check=True, capture_output=True)
+    return path
+
+
 @cache
-def _played() -> str:
+def _thousand(tracker: str) -> str:
     lines = random.Random(1).choices(PLAY, k=1_000 - PARTY.count("\n"))
     evenings = ("session start\n" + "\n".join(lines[start::SESSIONS]) for start in range(SESSIONS))
-    subprocess.run([TRACKER, "--db", "played.db", "init", "Bench"], check=True, capture_output=True)
-    script = PARTY + "\n".join(evenings)
-    subprocess.run(
-        [TRACKER, "--db", "played.db", "play"], input=script, text=True, check=True, capture_output=True
-    )
-    return "played.db"
+    return played(f"{Path(tracker).parents[1].name}.db", PARTY + "\n".join(evenings), tracker)
 
 
 def _repeat(path: str, times: int) -> None:

@@ -1,13 +1,13 @@
-"""What a site and a recap cost: against another install, and with the entries that are slowest to draw."""
+"""What a site and a recap cost: against the first release, and with the entries that are slowest to draw."""
 
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-from benchmarks.campaigns import TRACKER
+from benchmarks.campaigns import TRACKER, played, sized
 from benchmarks.rows import _MEASURE_MEMORY, process, row
 
+_RELEASE = "release/bin/tracker"
 _EVENING = "character add Mandy Drive=7d\n" + "mandy drive\n" * 200
 _SLOW = {
     "a roll of ten actions at ten difficulties": "roll Mandy " + " ".join(f"30d@{n}" for n in range(1, 11)),
@@ -15,22 +15,19 @@ _SLOW = {
 }
 
 
-def against(other: str, campaign: str) -> None:
-    """`other` is another install's `tracker`. `campaign` is one that it can read, and is left as it is."""
-    ours = shutil.copy(campaign, "upgraded.db")
-    site = ("export", "site", "--force", "-o")
-    own, theirs = (
-        process(TRACKER, "--db", ours, *site, "own"),
-        process(other, "--db", campaign, *site, "other"),
-    )
-    row(f"`export site` of {campaign}, against {other}", own, theirs, 0.5, 3)
+def against_release() -> None:
+    """Of one campaign, which the release makes and we upgrade."""
+    campaign, site = sized(100_000, _RELEASE), ("export", "site", "--force", "-o")
+    ours = process(TRACKER, "--db", shutil.copy(campaign, "upgraded.db"), *site, "ours")
+    theirs = process(_RELEASE, "--db", campaign, *site, "theirs")
+    row("`export site` at 100,000 entries, against the first release's", ours, theirs, 0.5, 5)
 
 
 def hard_entries() -> None:
-    plain = process(TRACKER, "--db", _played("plain.db", _EVENING), "export", "recap", "-o", "-")
+    plain = process(TRACKER, "--db", played("plain.db", _EVENING), "export", "recap", "-o", "-")
     for number, (what, line) in enumerate(_SLOW.items()):
         slow = process(
-            TRACKER, "--db", _played(f"slow-{number}.db", _EVENING + line), "export", "recap", "-o", "-"
+            TRACKER, "--db", played(f"slow-{number}.db", _EVENING + line), "export", "recap", "-o", "-"
         )
         row(f"a recap with {what}, against one without", slow, plain, 1.2, 7)
 
@@ -40,7 +37,7 @@ def long_notes() -> None:
     command = [
         TRACKER,
         "--db",
-        _played("notes.db", f"note {note}\n" * 600),
+        played("notes.db", f"note {note}\n" * 600),
         "export",
         "site",
         "-o",
@@ -50,10 +47,3 @@ def long_notes() -> None:
     peak = int(subprocess.check_output([sys.executable, "-c", _MEASURE_MEMORY, *command]))
     mib = peak / (2**20 if sys.platform == "darwin" else 2**10)
     print(f"`export site` of 600 notes of 20,000 characters peaks at {mib:.0f} MiB.")
-
-
-def _played(path: str, script: str) -> str:
-    Path(path).unlink(missing_ok=True)
-    subprocess.run([TRACKER, "--db", path, "init", "Bench"], check=True, capture_output=True)
-    subprocess.run([TRACKER, "--db", path, "play"], input=script, text=True, check=True, capture_output=True)
-    return path

@@ -17,6 +17,7 @@ GROUPS = {
     "scale": [rows.scale],
     "search": [search.search],
     "exports": [rows.exports, exports.hard_entries, exports.long_notes],
+    "release": [exports.against_release],
 }
 
 if __name__ == "__main__":
