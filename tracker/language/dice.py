@@ -9,8 +9,8 @@ from tracker.campaign.commands.throwing.dice import Faces, Hand, RealDice, throw
 from tracker.campaign.commands.throwing.questions import Throwable
 from tracker.campaign.entries.base import Actor
 from tracker.engine.dice import read_faces
-from tracker.engine.ore.combat.extra_dice import PURPOSES
 from tracker.engine.ore.roll import Choice
+from tracker.engine.ore.weapon import PURPOSES
 from tracker.errors import InputError, about
 from tracker.limits import quoted
 

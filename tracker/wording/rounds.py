@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tracker.campaign.entries.kinds.round import RoundBody, Turn
-from tracker.engine.ore.combat import area
 from tracker.engine.ore.combat.fighter import Step, StepKind
+from tracker.engine.ore.weapon import AREA
 from tracker.engine.reason import act, who
 from tracker.names import listed, ranged
 from tracker.wording.throws import Names, capital, sentence
@@ -88,7 +88,7 @@ def _told(body: RoundBody, step: Step) -> str:
         case StepKind.HIT:
             return f"{attack} hits {who(target)}: {step.location}, {step.harm}."
         case StepKind.BLAST:
-            thrown = body.turns[target].fighter.thrown(area.PURPOSE, actor, step.action or 0)
+            thrown = body.turns[target].fighter.thrown(AREA, actor, step.action or 0)
             faces = " ".join(map(str, thrown.faces if thrown else ()))
             shock = re.search(r"[0-9]+ Shock", step.text)  # on each location, where `harm` has the sum
             parts = [f"{step.harm.killing} Killing", *([f"{shock[0]} all over"] if shock else [])]

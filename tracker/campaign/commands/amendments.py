@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from tracker import limits
 from tracker.campaign.commands.base import Command, Result
+from tracker.campaign.commands.combat.dice import RoundDiceSource
 from tracker.campaign.commands.throwing.dice import DiceSource, RealDice, Throwing
 from tracker.campaign.entries.base import Entry, EntryBody
 from tracker.campaign.entries.codec import Unreadable, read_body
@@ -63,7 +64,7 @@ class Amend(Throwing, frozen=True, kw_only=True):
         self._refuse_what_does_not_apply(old)
         doer = self._doer(tx, old)
         who = (doer.actor,) if doer else old.who
-        source = DiceSource(tx, who, self.dice)
+        source = RoundDiceSource(tx, who, self.dice)
         throws = {index: self._thrown_again(tx, source, index, throw, doer) for index, throw in old.throws()}
         body = rewritten(tx, row, old, revised(old, who=who), throws, source)
         if self.new_note is not None:
@@ -191,10 +192,10 @@ def rewritten(
     old: EntryBody,
     new: EntryBody,
     throws: dict[int, Throw],
-    source: DiceSource | None = None,
+    source: RoundDiceSource | None = None,
 ) -> EntryBody:
     """`new` with these throws, in place of `old`. The sheets move from what that did to what this does."""
-    source = source or DiceSource(tx, new.who, RealDice())
+    source = source or RoundDiceSource(tx, new.who, RealDice())
     body = new if throws == dict(new.throws()) else new.with_throws(throws)
     if isinstance(body, RoundBody) and isinstance(old, RoundBody):
         fighters = source.supplied(body.fighters)

@@ -9,6 +9,9 @@ from tracker.engine.ore.body import Harm
 from tracker.errors import InputError
 from tracker.limits import quoted
 
+AREA, COVER = PURPOSES = "area", "cover"
+"""What the targets of an attack may have to throw dice for."""
+
 
 class Damage(Struct, frozen=True):
     """A fixed number of points, or the width plus a number."""

@@ -6,6 +6,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from tracker.campaign.commands.base import Result
+from tracker.campaign.commands.combat.dice import RoundDiceSource
 from tracker.campaign.commands.throwing.dice import DiceSource, RealDice, Throwing
 from tracker.campaign.commands.throwing.questions import ChooseTarget, Thrower
 from tracker.campaign.commands.throwing.rolls import warn_of_no_will
@@ -53,7 +54,7 @@ class PlayRound(Throwing, frozen=True, kw_only=True):
             tx.notices.clear()
             return Result(targets=questions)
         who = tuple(character.actor for character in lineup.present)
-        source = DiceSource(tx, who, self._real_dice(tx, field, lineup, {*given, *earlier}))
+        source = RoundDiceSource(tx, who, self._real_dice(tx, field, lineup, {*given, *earlier}))
         turns = tuple(_turns(field, lineup, source, earlier if self.keep_dice else {}))
         fighters = source.supplied([turn.fighter for turn in turns])
         source.finish()

@@ -18,8 +18,6 @@ from tracker.engine.action.check import Check, CheckPlan
 from tracker.engine.action.plain import DicePlan, DiceRoll
 from tracker.engine.lenga import cast as lenga
 from tracker.engine.ore import roll as ore
-from tracker.engine.ore.combat import extra_dice
-from tracker.engine.ore.combat.fighter import Fighter
 from tracker.engine.ore.plan import Plan
 from tracker.errors import InputError, Remedy, RuleError, about
 
@@ -152,26 +150,6 @@ class DiceSource:
             if hand.faces is not None:
                 return plan.read_dice(dice.written(hand.faces)), True
             return (kept.dice, kept.typed) if kept else ((), False)
-
-    def supplied(self, fighters: Sequence[Fighter]) -> Sequence[Fighter]:
-        """A round's fighters, with the dice that its blasts and cover fire call for from their targets."""
-        given = {own: self._unused.pop(own) for own in [*self._unused] if own.purpose}
-        if self._wanted:  # which of them are called for is not yet known
-            return fighters
-        typed = {}
-        for call in extra_dice.calls(fighters):
-            thrower = thrower_of(self._who, call.thrower)._replace(purpose=call.label)
-            hand = given.pop(thrower, Hand(thrower))
-            held = fighters[call.thrower].thrown(call.purpose, call.attacker, call.action)
-            if hand.faces is not None:
-                with self._about(call.thrower):
-                    typed[call.thrower, call.label] = dice.written(call.read_dice(dice.written(hand.faces)))
-            elif hand.ask or (not held and self._asks(call.thrower, hand)):
-                self._wanted.append(ThrowDice(thrower, self._who[call.thrower].name, call, (*self._drawn,)))
-        for thrower in given:  # refusing them would throw the attack's dice away
-            name = next((actor.name for actor in self._who if actor.id == thrower.character), "someone")
-            self._tx.tell(f"The {thrower.purpose} dice of {name} were not needed: no set calls for them.")
-        return fighters if self._wanted else extra_dice.supplied(fighters, self._tx.campaign.die, typed)
 
     def finish(self) -> None:
         """Ask for the dice that are still wanted, and refuse any given for a throw that nobody made."""

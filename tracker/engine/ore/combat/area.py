@@ -8,11 +8,9 @@ from tracker.engine.ore.combat.battle import Battle, Blow, Move
 from tracker.engine.ore.combat.fighter import StepKind
 from tracker.engine.ore.combat.hit import Reach
 from tracker.engine.ore.plan import Plan
-from tracker.engine.ore.weapon import Weapon
+from tracker.engine.ore.weapon import AREA, Weapon
 from tracker.engine.reason import who
 from tracker.names import listed
-
-PURPOSE = "area"
 
 
 def dice_each(plan: Plan, action: int) -> int:
@@ -25,7 +23,7 @@ def blows(battle: Battle, move: Move, weapon: Weapon) -> Iterator[Blow]:
     harmful = weapon.harm(move.set.width).total > 0
     for target in battle.fighters[move.fighter].targets_of(move.action):
         width = move.set.width if target == move.target and harmful else 0
-        yield Blow(move, weapon, target, width, battle.faces(target, PURPOSE, move))
+        yield Blow(move, weapon, target, width, battle.faces(target, AREA, move))
 
 
 def land(battle: Battle, blow: Blow) -> Reach:

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from tracker.engine.ore.combat.battle import Battle, Blow, Move
 from tracker.engine.ore.combat.fighter import StepKind
 from tracker.engine.ore.plan import Plan
-from tracker.engine.ore.weapon import Weapon
-
-PURPOSE = "cover"
+from tracker.engine.ore.weapon import COVER, Weapon
 
 
 def dice_each(plan: Plan, action: int) -> int:
@@ -19,7 +17,7 @@ def blows(battle: Battle, move: Move, weapon: Weapon) -> Iterator[Blow]:
     shooter = battle.fighters[move.fighter]
     heights = {each.set.height for each in (move, *battle.waiting[move.fighter])}
     for target in shooter.targets_of(move.action):
-        (face,) = battle.faces(target, PURPOSE, move)
+        (face,) = battle.faces(target, COVER, move)
         blow = Blow(move, weapon, target, width=1)
         if face == move.set.height:
             yield blow

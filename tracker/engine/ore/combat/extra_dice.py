@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from tracker.engine import dice
 from tracker.engine.ore.combat import area, cover_fire
 from tracker.engine.ore.combat.fighter import ExtraDice, Fighter
+from tracker.engine.ore.weapon import AREA, COVER
 from tracker.errors import InputError
 from tracker.limits import quoted
 from tracker.names import counted
 
-_DICE_EACH = {area.PURPOSE: area.dice_each, cover_fire.PURPOSE: cover_fire.dice_each}
-PURPOSES = tuple(_DICE_EACH)
+_DICE_EACH = {AREA: area.dice_each, COVER: cover_fire.dice_each}
 
 
 class Call(Struct, frozen=True):
@@ -31,7 +31,7 @@ class Call(Struct, frozen=True):
     @property
     def request(self) -> str:
         """What to throw, for someone holding real dice."""
-        why = "for the blast" if self.purpose == area.PURPOSE else "against cover fire"
+        why = "for the blast" if self.purpose == AREA else "against cover fire"
         return f"{counted(self.count, 'die', 'dice')} {why}"
 
     def read_dice(self, typed: str) -> tuple[int, ...]:
