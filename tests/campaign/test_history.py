@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from tracker.campaign.commands.story import WriteNote
 from tracker.campaign.execute import execute
 from tracker.campaign.queries import history
+from tracker.campaign.store.opening import open_campaign
 from tracker.campaign.who import GM, ONLOOKER
 from tracker.language.remedies import advised
 
@@ -130,3 +132,13 @@ def test_an_export_replaces_a_file_only_with_force_and_never_the_campaign(evenin
 
 def test_a_note_past_the_limit_is_refused(gm):
     assert "the limit is 20,000" in gm.refused("note", "x" * 20_001)
+
+
+def test_an_older_entry_is_news_once_it_is_revealed_and_until_five_more_are_seen(table, address):
+    table.script("note Poison. --secret\n" + "mandy drive\n" * 6)
+    with closing(open_campaign(address)) as campaign:
+        assert history.just_revealed(campaign, ONLOOKER) == []
+        table("reveal 9")
+        assert [entry.body.note for entry in history.just_revealed(campaign, ONLOOKER)] == ["Poison."]
+        table.script("mandy drive\n" * 5)
+        assert history.just_revealed(campaign, ONLOOKER) == []

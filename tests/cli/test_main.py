@@ -1,7 +1,9 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 
 from tests.docs.reference import commands
@@ -47,6 +49,33 @@ def test_help_imports_nothing_heavier_than_click():
     loaded = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True).stdout
     assert "click" in loaded.split()
     assert not {"sqlalchemy", "msgspec", "jinja2", "prompt_toolkit", "dataclasses"} & {*loaded.split()}
+
+
+def test_a_roll_loads_nothing_of_fights_editing_pages_or_migrations(gm):
+    check = (
+        "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
+        "from tracker.__main__ import main; main()"
+    )
+    command = [sys.executable, "-c", check, "roll", "Mandy", "drive", "hair"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()[-1]
+    assert "tracker.engine.ore.roll" in loaded.split()
+    assert not re.findall(r"\S*(?:combat|fighting|editing\.traits|alembic|jinja2|prompt_toolkit)\S*", loaded)
+
+
+@pytest.mark.parametrize(
+    ("name", "optioned", "plain"),
+    [
+        ("roll", "Guard rifle --secret --bonus 2 --dice 123456", "Mandy drive@5 hair +1d"),
+        ("cast", "Ilse ward --tn 5 --note Hm", "Ilse lead"),
+    ],
+)
+def test_words_alone_are_read_as_click_reads_them_whatever_came_before(name, optioned, plain):
+    command = dict(commands())[name]
+    for line in (optioned, "Nobody else", optioned, plain):
+        ours, clicks = click.Context(command), click.Context(command)
+        command.parse_args(ours, line.split())
+        click.Command.parse_args(command, clicks, line.split())
+        assert ours.params == clicks.params
 
 
 def test_a_users_text_cannot_drive_the_terminal(gm):

@@ -10,7 +10,7 @@ SPENT = changed(RUTH, "will=1", "mana=2", "grenades=1", "life=1", "gold=1")
 
 
 def words(before, *written):
-    asked = [*map(traits.read_trait, written)]
+    asked = traits.resolved(before, map(traits.read_trait, written))
     return [(c.text, c.brief) for c in differences(before, changed(before, *written), 0, asked)]
 
 

@@ -132,7 +132,8 @@ def log_change(
     asked: Sequence[Trait] = (),
 ) -> list[Entry]:
     """Change a sheet and record it as an entry, unless nothing differs."""
-    before, made = character.sheet, changes.change(tx, character, after, asked=asked)
+    before = character.sheet
+    made = changes.change(tx, character, after, asked=traits.resolved(before, asked))
     if not made:
         return []
     if before.name and after.npc and not before.npc:

@@ -12,7 +12,7 @@ from tracker.campaign.store.characters import sheets
 from tracker.campaign.store.characters.differences import differences
 from tracker.campaign.store.characters.sheets import Character
 from tracker.campaign.store.connection import Transaction
-from tracker.engine.editing import traits
+from tracker.engine.editing.spelling import Trait
 from tracker.engine.house import HouseRules
 from tracker.engine.sheet import Sheet
 from tracker.models import log
@@ -21,7 +21,7 @@ Kind = TypeVar("Kind", bound=EntryBody)
 
 
 def change(
-    tx: Transaction, character: Character, after: Sheet, who: int = 0, asked: Sequence[traits.Trait] = ()
+    tx: Transaction, character: Character, after: Sheet, who: int = 0, asked: Sequence[Trait] = ()
 ) -> tuple[Change, ...]:
     """Save `after`, and return the record of it for an entry in which the character is participant `who`."""
     if after != character.sheet:

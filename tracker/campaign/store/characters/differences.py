@@ -8,7 +8,7 @@ from tracker import limits, names
 from tracker.campaign.entries.base import Change
 from tracker.campaign.store.characters.items import PARTS
 from tracker.campaign.store.characters.sheets import PLAIN
-from tracker.engine.editing.traits import Trait, resolved
+from tracker.engine.editing.spelling import Trait
 from tracker.engine.ore.body import VITAL, Harm
 from tracker.engine.parts import TALLIES, Condition, Counter, Gear
 from tracker.engine.sheet import LEVELS, TOTALS, Sheet
@@ -23,11 +23,10 @@ _NAMES = {"system": "System", "short": "Short name", "player": "Player"}
 
 
 def differences(before: Sheet, after: Sheet, who: int, asked: Sequence[Trait] = ()) -> Iterator[Change]:
-    """A running total that was `asked` for counts even when it comes out the same.
+    """A running total that was `asked` for, by a trait in full, counts even when it comes out the same.
 
     Otherwise the players could tell from `mana=full` that some had been spent in secret.
     """
-    asked = resolved(before, asked)
     for part in PLAIN:
         old, new = getattr(before, part), getattr(after, part)
         traits = [trait for trait in asked if trait.slot[0] == part]
