@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from math import erfc, sqrt
 
 Chances = tuple[float, ...]
@@ -60,8 +60,9 @@ def _moment(chances: Chances, power: int) -> float:
 
 def _convolve(totals: Sequence[float], chances: Chances) -> list[float]:
     """The chance of each total, after one more throw."""
-    combined = [before * chances[0] for before in totals]
-    for successes, chance in enumerate(chances[1:], 1):
+    none, one = (*chances, 0.0)[:2]
+    combined = [same * none + fewer * one for fewer, same in pairwise([0.0, *totals, 0.0])]
+    for successes, chance in enumerate(chances[2:], 2):
         sums = zip_longest(combined[successes:], totals, fillvalue=0.0)
         combined[successes:] = [so_far + before * chance for so_far, before in sums]
     return combined

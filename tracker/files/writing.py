@@ -39,7 +39,7 @@ def write_all(files: Iterable[tuple[Path, Iterable[str]]]) -> None:
     Composing takes nearly all of the time. It is done in a file with no name, which even a kill cannot leave.
     """
     with ExitStack() as stack:
-        spool = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+        spool = SpooledTemporaryFile(_IN_MEMORY, buffering=_BLOCK)  # noqa: SIM115
         stack.callback(_discard, spool)
         sizes, partials = {}, {}
         for path, pieces in files:
