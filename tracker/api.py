@@ -20,7 +20,8 @@ from tracker.campaign.store.connection import OpenCampaign
 from tracker.campaign.who import GM, ONLOOKER, Who
 from tracker.engine.ore.plan import Modifiers
 from tracker.errors import InputError, TrackerError, UnknownNameError
-from tracker.language.commands.throwing.rolling import read_cast, read_rollers
+from tracker.language.commands.throwing.casting import read_cast
+from tracker.language.commands.throwing.rolling import read_rollers
 from tracker.language.dice import TypedDice
 from tracker.language.options import Casting
 from tracker.language.reader import Reader

@@ -1,9 +1,9 @@
 """Who is acting or reading: the GM, a player seated as a character, or an onlooker."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class Who(NamedTuple):
+class Who(Struct, frozen=True):
     is_gm: bool
     seat: int | None
     """The id of the character that a player is seated as."""

@@ -1,13 +1,13 @@
 """Styled lines, in which a user's text stays text."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
 
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = (0, 0x08), (0x0B, 0x1F), (0x7F, 0x9F), (0x202A, 0x202E), (0x2066, 0x2069)
+_SPELLED = {code: ascii(chr(code))[1:-1] for first, last in _CONTROLS for code in range(first, last + 1)}
 
 
 class Styled(str):
@@ -16,7 +16,7 @@ class Styled(str):
 
 def harmless(text: str) -> str:
     """With control characters spelled out, so that they cannot drive the terminal."""
-    return text if isinstance(text, Styled) else _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if isinstance(text, Styled) or text.isprintable() else text.translate(_SPELLED)
 
 
 def paint(text: str, **style: Any) -> Styled:

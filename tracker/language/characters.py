@@ -13,8 +13,8 @@ from tracker.limits import quoted
 
 Words = Sequence[str]
 
-_RANGE = re.compile(r"(.*?[^0-9\s-])[\s-]*([0-9]{1,6})[-\u2013]([0-9]{1,6})")
-_NUMBERED = re.compile(r"(.*?[^0-9\s])\s*([0-9]+)")
+_RANGE = r"(.*?[^0-9\s-])[\s-]*([0-9]{1,6})[-\u2013]([0-9]{1,6})"
+_NUMBERED = r"(.*?[^0-9\s])\s*([0-9]+)"
 
 
 class Chosen(NamedTuple):
@@ -104,12 +104,12 @@ class Characters:
 
     def range(self, typed: str) -> tuple[int, ...]:
         """The clones of `guard1-6`. Empty if `typed` is no range of anyone's."""
-        match = _RANGE.fullmatch(typed[: limits.NAME])
+        match = re.fullmatch(_RANGE, typed[: limits.NAME])
         if not match or any(names.fold(name) == names.fold(typed) for name in self._ids):
             return ()
         clones: dict[str, dict[int, int]] = {}
         for name, character in self._ids.items():
-            if numbered := _NUMBERED.fullmatch(name):
+            if numbered := re.fullmatch(_NUMBERED, name):
                 clones.setdefault(numbered[1], {})[int(numbered[2])] = character
         try:
             stem = names.find(match[1], clones, "")

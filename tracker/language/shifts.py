@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.engine.actions import is_pool
 from tracker.language.repairs import MINUS
 
-_SHIFT = re.compile(rf"([+{MINUS}-])([0-9]{{1,9}})d", re.IGNORECASE)
+_SHIFT = re.compile(rf"([+{MINUS}-])([0-9]{{1,9}})[dD]")
 
 
 class Shifted(NamedTuple):

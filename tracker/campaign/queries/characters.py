@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import Select, select
 
 from tracker import names
@@ -17,7 +18,7 @@ from tracker.errors import NotAllowedError, Remedy
 from tracker.models.characters import Character
 
 
-class Known(NamedTuple):
+class Known(Struct, frozen=True):
     """A character under the name by which someone knows them."""
 
     id: int

@@ -1,7 +1,6 @@
 """Hit locations, armour and wounds."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from tracker import limits, names
 from tracker.errors import RuleError
 
 
-class Location(NamedTuple):
+class Location(Struct, frozen=True):
     heights: range
     boxes: int
 

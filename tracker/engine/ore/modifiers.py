@@ -1,7 +1,6 @@
 """A roll's actions and modifiers, and what shooting does to each action before a pool is chosen."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -67,7 +66,7 @@ class Modifiers(Struct, frozen=True):
             limits.number(penalty, f"The penalty for {name}", 0, limits.POOL)
 
 
-class Own(NamedTuple):
+class Own(Struct, frozen=True):
     """What belongs to one action of a roll. A cause is a count of dice and the words that open its clause."""
 
     base: Pool

@@ -1,13 +1,12 @@
-"""`roll`, `cast` and `dice`."""
+"""`roll`, and reading who rolls what."""
 
 import re
 
 import click
 
 from tracker import names
-from tracker.campaign.commands.throwing.rolls import CastSpell, MakeRoll, RollDice, Roller
+from tracker.campaign.commands.throwing.rolls import MakeRoll, Roller
 from tracker.engine import actions
-from tracker.engine.action.plain import read_expression
 from tracker.engine.action.reading import read_check, take_side
 from tracker.engine.actions import Attempt
 from tracker.engine.ore.plan import Modifiers
@@ -103,59 +102,3 @@ def read_attempts(sheet: Sheet | None, words: Words) -> tuple[Attempt, ...]:
             raise InputError(f"Give that number as {'--modifier' if number[1] else '--tn'} {number[0]}.")
         return (Attempt(read_check(sheet, words).name),)
     return actions.read_attempts(sheet, words)
-
-
-@click.command(
-    cls=options.MostlyWords,
-    epilog=example("cast Ilse lead", "cast Ilse lead --tn demanding --dice 342516265"),
-)
-@options.words("CHARACTER SPELL", completion.spell)
-@options.cast_modifiers
-@options.real_dice(options.faces, options.effect_faces)
-@options.logged
-@click.pass_obj
-def cast(reader: Reader, words: Words, casting: Casting, dice: TypedDice, note: str, secret: bool) -> Request:
-    """Cast a Lenga spell, and pay its mana.
-
-    Real dice for the grid are typed row by row, as they lie.
-    """
-    return Request(read_cast(reader, words, casting, dice, note, secret))
-
-
-def read_cast(
-    reader: Reader, words: Words, casting: Casting, dice: TypedDice, note: str, secret: bool
-) -> CastSpell:
-    character, rest = reader.characters.take(words)
-    return CastSpell(
-        character=character,
-        spell=actions.read_spell(reader.characters.sheet(character), rest),
-        tn=casting.tn,
-        modifier=casting.modifier or 0,
-        method=casting.method,
-        dice=dice.read([reader.characters.actor(character)]),
-        note=note,
-        secret=secret,
-    )
-
-
-@click.command("dice", epilog=example("dice 2d6+3", "dice d20 --for Ansel --dice 17"))
-@click.argument("expression", nargs=-1, required=True, metavar="SUM")
-@click.option("--for", "whom", metavar="NAME", shell_complete=completion.character, help="Whose throw it is.")
-@options.real_dice(options.faces)
-@options.logged
-@click.pass_obj
-def plain_dice(
-    reader: Reader, expression: Words, whom: str | None, dice: TypedDice, note: str, secret: bool
-) -> Request:
-    """Throw plain dice, for damage or a table.
-
-    A SUM is NdM and numbers, added or taken away: at most 100 dice, of 2 to 1,000 sides.
-    """
-    plan, character = (
-        read_expression(" ".join(expression)),
-        reader.characters.find(whom) if whom else reader.who.seat,
-    )
-    real = dice.read([reader.characters.actor(character)], plan)
-    return Request(
-        RollDice(expression=plan.expression, character=character, dice=real, note=note, secret=secret)
-    )
