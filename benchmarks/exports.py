@@ -20,7 +20,7 @@ def against_release() -> None:
     campaign, site = sized(100_000, _RELEASE), ("export", "site", "--force", "-o")
     ours = process(TRACKER, "--db", shutil.copy(campaign, "upgraded.db"), *site, "ours")
     theirs = process(_RELEASE, "--db", campaign, *site, "theirs")
-    row("`export site` at 100,000 entries, against the first release's", ours, theirs, 0.5, 5)
+    row("`export site` at 100,000 entries, against the first release's", ours, theirs, 0.5, 11)
 
 
 def hard_entries() -> None:

@@ -64,14 +64,14 @@ def start() -> None:
         tracker(1_000, "roll Mandy drive hair"),
         process(sys.executable, "-m", "benchmarks.bare"),
         1.25,
-        41,
+        201,
     )
     row(
         "`tracker --help`, against importing `click`",
         process(TRACKER, "--help"),
         python("import click"),
         1.5,
-        41,
+        201,
     )
 
 
