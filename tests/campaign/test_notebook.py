@@ -9,6 +9,7 @@ from tracker.campaign.who import GM, ONLOOKER, seated
 from tracker.errors import InputError, NotAllowedError, UnknownNameError
 from tracker.language import lines
 from tracker.language.reader import Reader
+from tracker.language.table import SEAT
 
 
 def notes(gm, page):
@@ -186,6 +187,29 @@ def test_a_seats_guess_brings_no_page_to_light(gm, campaign):
         with pytest.raises(error):
             execute(campaign, seated(1), refused)
     assert listed(gm, "--players") == ["Told"]
+
+
+@pytest.mark.parametrize(
+    "line", ["roll sense", "cast ward", "dice d6", "character set mana-=1", "gear set Rope"]
+)
+def test_nor_does_a_guess_in_a_seats_remark(gm, campaign, line):
+    gm.script("page add Bare\npage add Told\nnote [[Told]]")
+    reader = Reader(lambda: campaign, seated(2))
+    asked = lines.read(reader, f'{line} --note "[[Bare]], [[Guard]], [[Told]]"', SEAT)
+    execute(campaign, reader.who, asked.command)
+    assert listed(gm, "--players") == ["Told"]
+    assert gm.json("log")[-1]["note"] == "Bare, Guard, [[Told]]"
+    assert "is no page" in gm.refused("page show guard --players")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["roll --party sense", "contest mandy drive 4d", "call sense", "wound mandy head --shock 1", "amend 10"],
+)
+def test_the_gm_is_warned_once_of_a_remarks_links(gm, line):
+    gm.script("page add Lair --secret\nmandy drive")
+    warnings = gm.notices(f"{line} --note '[[Lair]], [[Oran]]'")
+    assert (warnings.count("do not know of 'Lair'"), warnings.count("'Oran' is no page")) == (1, 1)
 
 
 @pytest.mark.parametrize(

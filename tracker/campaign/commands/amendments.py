@@ -17,7 +17,7 @@ from tracker.campaign.entries.kinds.page import unlinked
 from tracker.campaign.entries.kinds.roll import RollBody
 from tracker.campaign.entries.kinds.round import RoundBody
 from tracker.campaign.entries.throws import Throw
-from tracker.campaign.store import giveaways, visibility
+from tracker.campaign.store import giveaways, notebook, visibility
 from tracker.campaign.store.characters import changes, replays, roster
 from tracker.campaign.store.characters.sheets import Character
 from tracker.campaign.store.connection import Transaction
@@ -71,8 +71,9 @@ class Amend(Throwing, frozen=True, kw_only=True):
             body = revised(body, note=self.new_note)
             if not body.fits():
                 raise InputError(f"A {body.kind} needs some text.", Remedy.VOID, row.id)
-            if body.note != old.note and not row.secret:
-                giveaways.warn_of_names(tx, unlinked(body.note))
+            if body.note != old.note:
+                giveaways.warn_of_names(tx, "" if row.secret else unlinked(body.note))
+                notebook.warn_of_links(tx, body.note, public=not (row.secret or row.backstage))
         if doer and visibility.is_secret_by_default(body):
             versions.mark(tx, row, secret=True)
         typed = (hand.faces is not None and not hand.thrower.purpose for hand in self.dice.hands)

@@ -2,7 +2,6 @@
 
 from tracker import limits
 from tracker.campaign.commands.base import Command, Result
-from tracker.campaign.entries.kinds.page import censored, links_in
 from tracker.campaign.entries.kinds.story import NoteBody, SceneBody
 from tracker.campaign.store import notebook
 from tracker.campaign.store.connection import Transaction
@@ -31,13 +30,13 @@ class WriteNote(Command, frozen=True, kw_only=True):
     def run(self, tx: Transaction) -> Result:
         if self.on and not notebook.directory(tx, tx.who).get(self.on):
             raise UnknownNameError(f"{quoted(self.on)} is no page.")
-        body = NoteBody(note=self.text if tx.who.is_gm else _with_known_links(tx, self.text), on=self.on)
+        body = NoteBody(note=self.text, on=self.on)
         if self.prepared:
             number = journal.append(tx, body, tx.campaign.clock(), session_id=None, secret=True)
             entry = journal.frozen(tx, journal.numbered(tx, number))
+            notebook.warn_of_links(tx, body.note, public=False)
         else:
             entry = journal.record(tx, body, self.secret or _is_on_a_secret_page(tx, body))
-        notebook.warn_of_links(tx, body.note, not entry.secret)
         return Result(entries=(entry,))
 
 
@@ -51,19 +50,6 @@ def _is_on_a_secret_page(tx: Transaction, body: NoteBody) -> bool:
     return page.secret
 
 
-def _with_known_links(tx: Transaction, text: str) -> str:
-    """A player links only to what they know of. Otherwise a guess would bring a page to light."""
-    if not links_in(text):
-        return text
-    known = notebook.directory(tx, tx.who)
-    if unknown := [name for name in links_in(text) if not known.get(name)]:
-        tx.tell(f"{quoted(unknown[0])} is no page, so it is kept as plain words.", public=True)
-    text = censored(text, known.naming)
-    if not all(map(known.get, links_in(text))):
-        raise InputError("A link cannot hold another link.")
-    return text
-
-
 class BeginScene(Command, frozen=True, kw_only=True):
     title: str
     secret: bool = False
@@ -74,5 +60,4 @@ class BeginScene(Command, frozen=True, kw_only=True):
             raise InputError("A scene needs some text.")
 
     def run(self, tx: Transaction) -> Result:
-        notebook.warn_of_links(tx, self.title, not self.secret)
         return Result(entries=(journal.record(tx, SceneBody(note=self.title), self.secret),))

@@ -14,7 +14,7 @@ from tracker.campaign.store import giveaways, visibility
 from tracker.campaign.store.connection import Transaction
 from tracker.campaign.store.log import sessions
 from tracker.campaign.who import GM, ONLOOKER, Who
-from tracker.errors import Remedy
+from tracker.errors import InputError, Remedy
 from tracker.limits import quoted
 from tracker.models.characters import Character
 from tracker.models.log import EntryRow, GameSession, State
@@ -172,6 +172,19 @@ def mentions(tx: Transaction, who: Who, pages: Directory) -> Iterator[Mention]:
     for name, about, notes in tx.sql.execute(backgrounds).all():
         if found := links(f"{about}\n{notes}" if who.is_gm else about):
             yield Mention([name, *found])
+
+
+def with_known_links(tx: Transaction, written: str) -> str:
+    """A player links only to what they know of. Otherwise a guess would bring a page to light."""
+    if not links_in(written):
+        return written
+    known = directory(tx, tx.who)
+    if unknown := [name for name in links_in(written) if not known.get(name)]:
+        tx.tell(f"{quoted(unknown[0])} is no page, so it is kept as plain words.", public=True)
+    written = censored(written, known.naming)
+    if not all(map(known.get, links_in(written))):
+        raise InputError("A link cannot hold another link.")
+    return written
 
 
 def warn_of_links(tx: Transaction, written: str, public: bool) -> None:

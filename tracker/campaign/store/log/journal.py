@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import bindparam, func, insert, select
 
 from tracker import names
 from tracker.campaign.entries.base import Actor, Entry, EntryBody
 from tracker.campaign.entries.codec import read_body, stored
-from tracker.campaign.store import giveaways, visibility
+from tracker.campaign.store import giveaways, notebook, visibility
 from tracker.campaign.store.characters import sheets
 from tracker.campaign.store.connection import Transaction
 from tracker.campaign.store.log import sessions
@@ -73,9 +74,13 @@ def record(tx: Transaction, body: EntryBody, secret: bool = False) -> Entry:
         text = f"Session {session} has been quiet for {(now - last_played) // timedelta(hours=1):,} hours."
         tx.tell(text, Remedy.SPLIT_SESSION, last_number(tx) + 1)
     secret = secret or (not body.backstage and visibility.is_secret_by_default(body))
+    if not tx.who.is_gm:
+        body = replace(body, note=notebook.with_known_links(tx, body.note))
     number = append(tx, body, now, session_id=session_id, secret=secret)
-    if not secret and not body.backstage:
+    if public := not secret and not body.backstage:
         giveaways.warn_of_entry(tx, body, number)
+    if tx.who.is_gm and number == tx.batch:  # a command's entries share its remark
+        notebook.warn_of_links(tx, body.note, public)
     return Entry(
         number=number,
         body=body,
