@@ -98,6 +98,30 @@ def test_a_roll_takes_only_the_keyboard(browser, gm):
         expect(page.locator("#answer")).to_be_empty()
 
 
+def test_contests_are_settled_by_pointing(browser, gm):
+    gm('character add "Der Flieger" Body=2 Coordination=2 "First Aid=2" Sense=1 Brains=2 Will=5 --npc')
+    with (
+        seated_table(gm) as addresses,
+        tab(browser, f"{addresses['gm']}?view=party", viewport=LAPTOP) as page,
+    ):
+        chosen = ("Mandy", "Drive", "Der Flieger", "First Aid", "height")
+        for menu, choice in zip(page.locator("#contest select").all(), chosen, strict=True):
+            menu.select_option(choice)
+        press(page, "Roll both")
+        expect(page.locator("#log")).to_contain_text("Contest, by height")
+        for side, (name, bid) in enumerate([("Der Flieger", "3"), ("Mandy", "2")]):
+            page.locator("#wills select").nth(side).select_option(name)
+            page.get_by_label("Bids").nth(side).fill(bid)
+        press(page, "Settle it")
+        expect(page.locator("#log")).to_contain_text("Contest of Wills")
+    contest, wills = gm.json("log")[-2:]
+    assert [side["actions"][0]["name"] for side in contest["sides"]] == ["Drive", "First Aid"]
+    assert [(own["character"], own["amount"]) for own in wills["changes"]] == [
+        ("Der Flieger", -3),
+        ("Mandy", -2),
+    ]
+
+
 def test_the_command_line_completes_remembers_and_keeps_a_refused_line(browser, gm):
     with seated_table(gm) as addresses, tab(browser, addresses["gm"], viewport=LAPTOP) as page:
         page.keyboard.type("/mandy ha")
