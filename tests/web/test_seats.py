@@ -8,7 +8,10 @@ import pytest
 from tests.web.test_app import SECRETS
 from tests.web.visitors import table_app
 from tracker.campaign.commands.base import Command
+from tracker.campaign.queries import history
+from tracker.campaign.who import GM
 from tracker.cli.main import cli
+from tracker.draw.entries import entry_lines
 from tracker.language.table import SCREEN, SEAT, SEAT_COMMANDS
 from tracker.web import room
 
@@ -163,6 +166,24 @@ def test_a_call_is_one_button_on_each_seat_until_that_seat_has_rolled_it(gm, app
     assert button(mandy)
     mandy.do("roll sight@4")
     assert (button(mandy), len(button(app.seat(2)))) == ([], 1)
+
+
+def test_a_calls_button_comes_with_its_own_reason(gm, mandy):
+    def reasons():
+        return re.findall('class="because">([^<]*)', mandy.get("feed").text)
+
+    gm("call sight --note 'Something *moves*.'")
+    assert reasons() == ["Something moves."]
+    gm("call sense")
+    assert reasons() == []
+
+
+def test_a_fall_stands_out_in_a_round_on_a_page_and_in_a_terminal(gm, mandy, campaign):
+    gm.script("fight start guard\ndeclare mandy luger --target guard\nround --dice mandy=10,10,10,10,10")
+    assert re.findall("class=fall>([^<]*)", mandy.get("feed?view=log").text) == ["Guard is dead."]
+    (fought,) = history.latest(campaign, GM, history.EVERYTHING, 1)
+    red = [click.unstyle(line).strip() for line in entry_lines(fought) if "\x1b[31m" in line]
+    assert red == ["Guard is dead."]
 
 
 @pytest.mark.parametrize("then", ["undo", "hide 9", "scene Later", "session end", "call sense --for Ilse"])

@@ -23,7 +23,8 @@ def entry_lines(entry: Entry, full: bool = False) -> list[str]:
     else:
         note = [paint(line, italic=True) for line in note]
     head = joined(paint(f"{number:<5}", dim=True), paint(headline, bold=told.kind != "note"), marks)
-    details = told.aloud if told.aloud and not full else _details(told)
+    aloud = [paint(line, fg="red", bold=True) if line in told.falls else line for line in told.aloud]
+    details = aloud if aloud and not full else _details(told)
     return [head, *(joined(_INDENT, line) for line in (*details, *note))]
 
 

@@ -31,6 +31,8 @@ class Description(Struct, frozen=True):
     """The JSON keys of its kind, besides those of every entry."""
     aloud: tuple[str, ...] = ()
     """What must be said at the table, where its throws, steps and changes are too many to read out."""
+    falls: tuple[str, ...] = ()
+    """Those of these lines in which someone dies or falls unconscious."""
 
     @property
     def kind(self) -> str:

@@ -74,6 +74,10 @@ def aloud(body: RoundBody, names: Names) -> Iterator[str]:
             yield f"{heading}: {', '.join(told)}."
 
 
+def falls_aloud(body: RoundBody, names: Names) -> tuple[str, ...]:
+    return tuple(sentence(_told(body, step), names) for step in body.steps if step.kind == StepKind.FALL)
+
+
 def _is_remark(body: RoundBody, step: Step) -> bool:
     """Whether it need not be said. The steps of the first release have no kinds, and are all told."""
     if step.kind == StepKind.OUT:  # of a mere target, the GM was told as the round was rolled

@@ -11,7 +11,7 @@ from tracker.engine.ore.body import LOCATIONS, NO_HARM
 from tracker.engine.reason import who
 from tracker.names import listed, ranged
 from tracker.wording.description import Description, Line, Record, of_kind
-from tracker.wording.rounds import aloud, before_the_dice
+from tracker.wording.rounds import aloud, before_the_dice, falls_aloud
 from tracker.wording.throw_records import throw_records
 from tracker.wording.throws import aim_words, capital, names_in, sentence, throws_of
 
@@ -88,6 +88,7 @@ def _round(body: RoundBody, entry: Entry) -> Description:
             "steps": [" ".join(filter(None, step)) for step in steps],
         },
         aloud=(*([*aloud(body, names)] or ["Nobody is hurt."]), *filter(None, ["; ".join(changes)]), *tens),
+        falls=falls_aloud(body, names),
     )
 
 
