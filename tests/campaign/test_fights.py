@@ -186,3 +186,18 @@ def test_healing_more_than_there_is_heals_what_there_is_and_says_so(gm):
     gm("wound Guard head --shock 1")
     assert "1 Shock" in gm.notices("heal Guard head --shock 3")
     assert wounds(gm, "Guard") == {}
+
+
+def test_an_alias_a_link_and_a_ruling_sit_well_in_a_fights_sentences(gm):
+    gm.script("""
+        guard --alias "the sentry" will=3
+        fight start guard
+        declare guard mauser --target mandy
+        declare mandy --wait "runs to [[Ilse|her friend]]"
+        round --dice guard=1,2,3,4
+        wills mandy=1 guard=1
+        fight end
+    """)
+    assert "Misses: the sentry." in gm("log --players")
+    assert "Mandy waits: runs to her friend." in gm("log")
+    assert "(Ruling.)\n" in gm("export recap --format markdown -o -")

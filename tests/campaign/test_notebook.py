@@ -204,10 +204,20 @@ def test_nor_does_a_guess_in_a_seats_remark(gm, campaign, line):
 
 @pytest.mark.parametrize(
     "line",
-    ["roll --party sense", "contest mandy drive 4d", "call sense", "wound mandy head --shock 1", "amend 10"],
+    [
+        "roll --party sense",
+        "contest mandy drive 4d",
+        "call sense",
+        "wound mandy head --shock 1",
+        "amend 10",
+        "fight end",
+        "declare guard mauser --target mandy",
+    ],
 )
 def test_the_gm_is_warned_once_of_a_remarks_links(gm, line):
-    gm.script("page add Lair --secret\nmandy drive")
+    gm.script(
+        "page add Lair --secret\nmandy drive\ncharacter add Spy Sense=2 --hidden\nfight start guard spy"
+    )
     warnings = gm.notices(f"{line} --note '[[Lair]], [[Oran]]'")
     assert (warnings.count("do not know of 'Lair'"), warnings.count("'Oran' is no page")) == (1, 1)
 
@@ -283,3 +293,19 @@ def test_a_background_is_warned_of_as_a_note_is(gm):
     gm.script("page add Lair --secret\nguard --alias Sentry")
     warnings = gm.notices("character set Mandy", "about=Met Guard at [[Lair|a cave]], near [[Oran]].")
     assert all(told in warnings for told in ("names Guard", "do not know of 'Lair'", "'Oran' is no page"))
+
+
+@pytest.mark.parametrize(
+    "export",
+    ["export log -o -", "export log --format jsonl -o -", "log --players", "export recap --full -o -"],
+)
+def test_of_a_declarations_link_to_a_secret_the_players_get_only_the_words(gm, export):
+    gm.script("""
+        page add Lair --secret
+        fight start guard
+        declare guard mauser --target ilse --note "From [[Lair|a cave]]."
+        declare mandy --wait "runs for [[Lair|the hills]]"
+        round
+    """)
+    told = gm(export)
+    assert ("a cave" in told, "Lair" in told) == (True, False)

@@ -104,6 +104,7 @@ def test_contests_are_settled_by_pointing(browser, gm):
         seated_table(gm) as addresses,
         tab(browser, f"{addresses['gm']}?view=party", viewport=LAPTOP) as page,
     ):
+        expect(page.locator("#contest select").nth(1)).to_contain_text("Lead to Gold")
         chosen = ("Mandy", "Drive", "Der Flieger", "First Aid", "height")
         for menu, choice in zip(page.locator("#contest select").all(), chosen, strict=True):
             menu.select_option(choice)

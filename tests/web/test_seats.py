@@ -163,6 +163,7 @@ def test_a_call_is_one_button_on_each_seat_until_that_seat_has_rolled_it(gm, app
     assert gm("call sight@4").startswith("#9")
     assert button(mandy) == button(app.seat(2)) == ["Roll Sight at difficulty 4"]
     mandy.do("roll drive")
+    gm("contest mandy sight guard drive")
     assert button(mandy)
     mandy.do("roll sight@4")
     assert (button(mandy), len(button(app.seat(2)))) == ([], 1)

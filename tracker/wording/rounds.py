@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tracker.campaign.entries.kinds.page import unlinked
 from tracker.campaign.entries.kinds.round import RoundBody, Turn
 from tracker.engine.ore.combat.fighter import Step, StepKind
 from tracker.engine.ore.weapon import AREA
 from tracker.engine.reason import act, who
 from tracker.names import listed, ranged
-from tracker.wording.throws import Names, capital, sentence
+from tracker.wording.throws import Names, capital, filled, sentence
 
 _GATHERED = (StepKind.MISS, StepKind.STOPPED, StepKind.DEFENCE, StepKind.NARROWED, StepKind.FAILURE)
 
@@ -30,7 +31,7 @@ def _doings(body: RoundBody, turn: Turn) -> Iterator[str]:
         if declared.aim:
             yield "takes aim"
         elif declared.wait is not None:
-            yield f"waits: {declared.wait.rstrip('.')}" if declared.wait else "waits"
+            yield f"waits: {unlinked(declared.wait).rstrip('.')}" if declared.wait else "waits"
 
 
 def _agreed(doing: str, names: Sequence[str]) -> str:
@@ -70,7 +71,7 @@ def aloud(body: RoundBody, names: Names) -> Iterator[str]:
     }
     for heading, parts in gathered.items():
         if parts:
-            told = ranged(sentence(part, names) for part in dict.fromkeys(parts))
+            told = ranged(filled(part, names) for part in dict.fromkeys(parts))
             yield f"{heading}: {', '.join(told)}."
 
 

@@ -111,9 +111,12 @@ def names_in(body: EntryBody) -> dict[str, str]:
 
 def sentence(text: str, names: Names, ruling: bool = False) -> str:
     """`text` with its placeholders filled, starting with a capital even where an alias does not."""
-    filled = _PLACEHOLDER.sub(lambda match: names.get(match[0], match[0]), text) if "{" in text else text
-    filled = filled.replace("'s a Talent power", "'s Talent power")
-    return capital(filled) + (" (Ruling.)" if ruling else "")
+    return capital(filled(text, names)) + (" (Ruling.)" if ruling else "")
+
+
+def filled(text: str, names: Names) -> str:
+    text = _PLACEHOLDER.sub(lambda match: names.get(match[0], match[0]), text) if "{" in text else text
+    return text.replace("'s a Talent power", "'s Talent power")
 
 
 def capital(text: str) -> str:

@@ -86,7 +86,8 @@ def described(told: Description) -> Sentence:
         return Sentence(told.headline, " is added to the campaign.")
     if not (came := outcome(told).replace(" -> ", " → ")):
         return Sentence("", f"{told.headline.rstrip('.')}.")
-    return Sentence(told.headline, f"{'.' if ':' in told.headline else ':'} {came.rstrip('.')}.")
+    came = came if came.endswith(".)") else f"{came.rstrip('.')}."
+    return Sentence(told.headline, f"{'.' if ':' in told.headline else ':'} {came}")
 
 
 def sentences(deeds: Iterable[Deed]) -> list[Sentence]:

@@ -7,7 +7,7 @@ from tracker.campaign.commands.base import Command, Result
 from tracker.campaign.entries.kinds.round import Declared
 from tracker.campaign.fighting.field import Field
 from tracker.campaign.fighting.intents import plan_for, read_intent
-from tracker.campaign.store import giveaways
+from tracker.campaign.store import giveaways, notebook
 from tracker.campaign.store.characters import roster, sheets
 from tracker.campaign.store.characters.sheets import Character
 from tracker.campaign.store.connection import Transaction
@@ -67,9 +67,10 @@ class Declare(Command, frozen=True, kw_only=True):
             fire += targets
             if character in targets:
                 tx.tell(f"{own.sheet.name} is their own target.", public=True)
-            giveaways.warn_of_names(
-                tx, f"{declared.note} {'' if own.sheet.npc else declared.wait or ''}".strip()
-            )
+            said = f"{declared.note} {'' if own.sheet.npc else declared.wait or ''}".strip()
+            giveaways.warn_of_names(tx, said)
+            if tx.who.is_gm:
+                notebook.warn_of_links(tx, said, public=not own.sheet.hidden)
         if not field.fight and len(declarations.pending(tx).keys() | made.keys()) > limits.COMBATANTS:
             raise InputError(f"A round takes at most {limits.COMBATANTS} declarations.")
         declarations.add(tx, made.items())

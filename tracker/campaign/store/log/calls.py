@@ -49,4 +49,5 @@ def _rolled() -> Select[int | None, str | None]:
         select(Participant.character_id, Participant.action)
         .join(EntryRow)
         .where(theirs, Participant.place > bindparam("since"), visibility.visible())
+        .where(EntryRow.kind != "contest", EntryRow.kind != "round")  # these are not on the call's terms
     )

@@ -79,7 +79,7 @@ def record(tx: Transaction, body: EntryBody, secret: bool = False) -> Entry:
     number = append(tx, body, now, session_id=session_id, secret=secret)
     if public := not secret and not body.backstage:
         giveaways.warn_of_entry(tx, body, number)
-    if tx.who.is_gm and number == tx.batch:  # a command's entries share its remark
+    if tx.who.is_gm:
         notebook.warn_of_links(tx, body.note, public)
     return Entry(
         number=number,
