@@ -57,3 +57,15 @@ def test_fair_dice_are_seldom_called_lucky_or_unlucky():
     rng = random.Random(12)
     verdicts = [tosses(sum(rng.choices((0, 1), k=30)), 30).verdict for _ in range(400)]
     assert 370 <= verdicts.count("within chance") < 400
+
+
+def test_the_verdict_is_always_that_of_the_exact_count():
+    rng, verdicts = random.Random(3), set()
+    for _ in range(300):
+        luck, kinds = Luck(), [[rng.random() ** 6 for _ in range(rng.randint(2, 5))] for _ in range(3)]
+        for weights in rng.choices(kinds, k=rng.randint(1, 120)):
+            chances = tuple(weight / sum(weights) for weight in weights)
+            luck.add(chances, rng.choices(range(len(chances)), [own + 0.02 for own in chances])[0])
+        assert (luck.verdict == "within chance") == (luck.rarity >= 0.05)
+        verdicts.add(luck.verdict)
+    assert len(verdicts) == 3

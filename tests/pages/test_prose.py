@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tracker.pages import prose
@@ -30,3 +32,13 @@ def test_a_vault_keeps_the_links_that_lead_somewhere_and_embeds_none():
     text = "*See [[mill|the_mill]]* and [[Nowhere]]![[Mill]]"
     drawn = prose.as_vault_note(text, "", {"mill": "Mill", "Mill": "Mill"}.get)
     assert drawn == "*See [[Mill|the\\_mill]]* and Nowhere!\u200b[[Mill]]"
+
+
+def test_a_line_is_drawn_as_the_whole_parser_would_draw_it():
+    rng, pieces = (
+        random.Random(5),
+        [*"aÉ1 *_`[]()<>&\\|#-=~:.\n\t", "**", "  ", "&amp;", "<https://a.example>"],
+    )
+    for _ in range(2_000):
+        text = "".join([rng.choice("aÉ1#"), *rng.choices(pieces, k=rng.randint(0, 12))])
+        assert prose.as_html(text) == prose._parser().render(text), text

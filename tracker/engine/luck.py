@@ -12,6 +12,8 @@ Chances = tuple[float, ...]
 UNUSUAL = 0.05
 """A difference is beyond chance when one at least as large, either way, is rarer than this."""
 _EXACT_UP_TO = 500
+_BERRY_ESSEEN = 0.56
+"""Shevtsova's constant (2010) for that inequality, where the terms of the sum are not alike."""
 
 
 @dataclass
@@ -33,15 +35,13 @@ class Luck:
 
     @property
     def expected(self) -> float:
-        return sum(_moment(chances, 1) * times for chances, times in self.odds.items())
+        return sum(_mean(chances) * times for chances, times in self.odds.items())
 
     @property
     def rarity(self) -> float:
         """Twice the chance of doing at least this well, or at least this badly, whichever is less."""
         if self.throws > _EXACT_UP_TO:
-            variance = sum((_moment(c, 2) - _moment(c, 1) ** 2) * times for c, times in self.odds.items())
-            gap = max(0.0, abs(self.successes - self.expected) - 0.5)
-            return erfc(gap / sqrt(2 * variance)) if variance > 0 else 1.0
+            return self._estimate()[0]
         totals = [1.0]
         for chances in self.odds.elements():
             totals = _convolve(totals, chances)[: self.successes + 1]
@@ -49,13 +49,30 @@ class Luck:
 
     @property
     def verdict(self) -> str:
-        if self.rarity >= UNUSUAL:
+        estimate, error = self._estimate()
+        if estimate - error >= UNUSUAL or self.rarity >= UNUSUAL:
             return "within chance"
         return "lucky" if self.successes > self.expected else "unlucky"
 
+    def _estimate(self) -> tuple[float, float]:
+        """`rarity` by the normal curve, which is quick, and the most that it can be wrong by."""
+        variance, third = (
+            sum(_spread(chances, power) * times for chances, times in self.odds.items()) for power in (2, 3)
+        )
+        if variance <= 0:
+            return 1.0, 1.0
+        gap = max(0.0, abs(self.successes - self.expected) - 0.5)
+        return erfc(gap / sqrt(2 * variance)), 2 * _BERRY_ESSEEN * third / variance**1.5
 
-def _moment(chances: Chances, power: int) -> float:
-    return float(sum(successes**power * chance for successes, chance in enumerate(chances)))
+
+def _mean(chances: Chances) -> float:
+    return sum(successes * chance for successes, chance in enumerate(chances))
+
+
+def _spread(chances: Chances, power: int) -> float:
+    """The absolute moment about the mean."""
+    mean = _mean(chances)
+    return float(sum(abs(successes - mean) ** power * chance for successes, chance in enumerate(chances)))
 
 
 def _convolve(totals: Sequence[float], chances: Chances) -> list[float]:

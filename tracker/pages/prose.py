@@ -52,9 +52,10 @@ def _is_heavy(text: str) -> bool:
 
 
 def as_html(text: str) -> Markup:
-    return (
-        Markup("<p>{}</p>\n").format(_as_typed(text)) if _is_heavy(text) else Markup(_parser().render(text))
-    )
+    is_one_paragraph = text[:1].isalpha() and text.isprintable()  # no other block starts with a letter
+    if is_one_paragraph or _is_heavy(text):
+        return Markup(f"<p>{as_inline_html(text.rstrip())}</p>\n")
+    return Markup(_parser().render(text))
 
 
 def as_inline_html(text: str) -> Markup:

@@ -41,6 +41,8 @@ class Description(Struct, frozen=True):
     @property
     def marks(self) -> tuple[str, ...]:
         entry = self.entry
+        if not (entry.void or entry.secret or entry.starred or entry.corrected or entry.author):
+            return ()
         marks = {
             "void": entry.void,
             "secret": entry.secret,
